@@ -1,0 +1,5 @@
+"""Bundled data, simulators, and the checking and preparation of tables."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submodules=["datasets", "simulate"])

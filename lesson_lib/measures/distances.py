@@ -1,0 +1,72 @@
+"""How far apart, or how alike, every pair of genes is. For samples, pass `table.T`."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from ..data.tables import Floats, Table, as_frame, as_table, refuse_gaps
+from ..errors import check_choice, check_size
+from .blocks import Band, symmetric_matrix
+from .correlation import CORRELATIONS, correlation
+
+METRICS = (*CORRELATIONS, "euclidean", "manhattan", "hamming")
+MOST_GENES = 15_000
+
+
+def similarities(table: Table, metric: str = "pearson") -> pd.DataFrame:
+    """The "pearson", "uncentered", "absolute" or "spearman" correlation of each pair of rows."""
+    check_choice("metric", metric, CORRELATIONS)
+    frame = as_table(table)
+    return _square(frame, correlation(frame, metric), diagonal=1)
+
+
+def distances(table: Table, metric: str = "pearson") -> pd.DataFrame:
+    """1 minus a correlation, or the "euclidean", "manhattan" or "hamming" distance of rows.
+
+    Hamming distance is the share of conditions that differ; its values may be any categories.
+    """
+    check_choice("metric", metric, METRICS)
+    if metric in CORRELATIONS:
+        frame = as_table(table)
+        similarity = correlation(frame, metric)
+        return _square(frame, lambda rows, columns: 1 - similarity(rows, columns), diagonal=0)
+    if metric == "hamming":
+        frame = as_frame(table)
+        refuse_gaps(frame, "Drop that gene, or give gaps a category of their own.")
+        frame = frame if frame.isin([np.inf, -np.inf]).sum().sum() == 0 else as_table(frame)
+        values = pd.factorize(frame.to_numpy().ravel())[0].reshape(frame.shape).astype(float)
+    else:
+        frame = as_table(table, gaps=False)
+        values = np.ascontiguousarray(frame)
+    if metric == "euclidean":
+        return _square(frame, _euclidean(values), diagonal=0)
+    measure = partial(cdist, metric="cityblock" if metric == "manhattan" else "hamming")
+    return _square(frame, lambda rows, columns: measure(values[rows], values[columns]), diagonal=0)
+
+
+def _euclidean(values: Floats) -> Band:
+    """A speed trick: |x - y|² = |x|² - 2 x·y + |y|², which is one matrix product.
+
+    That subtraction loses digits when x and y are close together but far from the origin. So the
+    origin moves into the data, and a gene that still has such a neighbour is measured directly.
+    """
+    x = values - np.quantile(values[:101], 0.5, axis=0, method="lower")  # whole numbers stay whole
+    squares, ones = (x**2).sum(axis=1), np.ones(len(x))
+    left, right = np.column_stack([squares, -2 * x, ones]), np.column_stack([ones, x, squares])
+
+    def band(rows: slice, columns: slice) -> Floats:
+        squared = left[rows] @ right[columns].T
+        np.fill_diagonal(squared, np.inf)
+        risky = squared.min(axis=1) < 1e-2 * squares[rows]
+        squared[risky] = cdist(values[rows][risky], values[columns], "sqeuclidean")
+        return np.sqrt(squared, out=squared)
+
+    return band
+
+
+def _square(frame: pd.DataFrame, band: Band, diagonal: float) -> pd.DataFrame:
+    check_size("A matrix of all pairs", len(frame), MOST_GENES)
+    matrix = symmetric_matrix(len(frame), band, diagonal)
+    return pd.DataFrame(matrix, index=frame.index, columns=frame.index, copy=False)
