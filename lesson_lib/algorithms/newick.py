@@ -1,0 +1,28 @@
+"""Write a tree in Newick, the format that tree viewers read."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+
+def newick(root: int, branches: Mapping[int, Sequence[tuple[int, float]]], names: pd.Index) -> str:
+    """`branches[node]` lists (child, length). A node that is not in it is a leaf."""
+    parts: list[str] = []
+    todo: list[int | str] = [";", root]  # a stack, because recursion fails on a long chain
+    while todo:
+        item = todo.pop()
+        if isinstance(item, str):
+            parts.append(item)
+        elif item not in branches:
+            parts.append(_label(str(names[item])))
+        else:
+            parts.append("(")
+            for number, (child, length) in enumerate(reversed(branches[item])):
+                todo += ["," if number else ")", f":{float(length)!r}", child]
+    return "".join(parts)
+
+
+def _label(name: str) -> str:
+    # Readers turn a bare underscore into a space, so it needs quotes like any punctuation.
+    return name if re.fullmatch(r"[A-Za-z0-9.\-]+", name) else "'" + name.replace("'", "''") + "'"
