@@ -3,6 +3,7 @@
 python run.py              open the course in JupyterLab
 python run.py test [ARGS]  run the tests; ARGS go to pytest
 python run.py lint         run ruff and mypy
+python run.py benchmark    time the course against its peers
 
 Any other arguments go to the `lessons` command.
 """
@@ -52,6 +53,9 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("test")
         return run("pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:])
+    if arguments[:1] == ["benchmark"]:
+        install("test")
+        return run("python", "-m", "tests.benchmarks", *arguments[1:])
     if arguments[:1] == ["lint"]:
         install("test,lint")
         return run("ruff", "check") or run("ruff", "format", "--check") or run("mypy")

@@ -58,8 +58,7 @@ def divide(D: Table) -> Run[Tree]:
         members, ends, diameter = clusters.widest()
         yield Widest(ends, diameter)
 
-        #: Start a splinter group with the gene farthest from the rest
-        #: Move over the gene that gains most, while any gains
+        #: Move genes to a splinter group, the greatest gain first
         rest, moved = np.ones(len(members), dtype=bool), 0
         sum_all, sum_splinter = clusters.row_sums(members, diameter), np.zeros(len(members))
         best_gain = None
@@ -75,7 +74,7 @@ def divide(D: Table) -> Run[Tree]:
             sum_splinter += distances[members[best], members]
             yield Moved(members.item(best), to_rest.item(best), to_splinter.item(best))
 
-        #: Split the cluster into the splinter group and the rest
+        #: When no gene gains, split the two groups apart
         clusters.split(members, rest, sum_splinter)
         splits.append((members[rest].item(0), members[~rest].item(0), diameter))
         yield Split(best_gain)

@@ -1,12 +1,13 @@
 """Neighbour joining (Saitou and Nei 1987; lecture notes 4.2.2)."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from ..data.matrices import as_distances
-from ..data.tables import Table
+from ..data.tables import Floats, Table
 from ..errors import check_choice
 from .pair_search import LeastQ
 from .shrinking import Snapshot, Update
@@ -14,6 +15,7 @@ from .steps import Algorithm, Run, Step
 from .unrooted_tree import Branch, UnrootedTree
 
 MOST_TAXA = 5_000
+Distance = TypeVar("Distance", float, Floats)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,7 @@ def neighbor_join(D: Table, rule: str = "q") -> Run[UnrootedTree]:
 
         #: Replace r and s by t, and find D(i, t) for every other i
         d_ir, d_is = matrix.pair(r, s)
-        example = matrix.replace(r, s, (d_ir + d_is - d_rs) / 2)
+        example = matrix.replace(r, s, distance_to_parent(d_ir, d_is, d_rs))
         yield Updated(example, matrix.snapshot())
 
     #: Join the last two nodes by their distance
@@ -89,3 +91,14 @@ def neighbor_join(D: Table, rule: str = "q") -> Run[UnrootedTree]:
     tree = UnrootedTree(tuple(branches), names)
     yield Finished(tree)
     return tree
+
+
+def distance_to_parent(d_ir: Distance, d_is: Distance, d_rs: float) -> Distance:
+    """D(i, t), for one node i or for a whole row of them."""
+    return (d_ir + d_is - d_rs) / 2
+
+
+def q_matrix(D: Floats) -> Floats:
+    """Q in full, which `LeastQ` searches without building. The diagonal means nothing."""
+    R = D.sum(axis=1)
+    return (len(D) - 2) * D - R[:, None] - R

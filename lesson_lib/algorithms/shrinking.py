@@ -4,6 +4,7 @@ Nothing is really deleted: when r joins s, the new node takes over row r, and ro
 Nodes are numbered as in SciPy: the n leaves first, then each new node in turn.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,11 @@ TIE = 1e-12  # values this close, relatively, differ only by rounding
 class Snapshot(NamedTuple):
     nodes: tuple[int, ...]
     values: tuple[tuple[float, ...], ...]
+
+    def ranked_pairs(self) -> list[tuple[float, int, int]]:
+        """(value, node, node) for every pair, the least value first."""
+        pairs = combinations(enumerate(self.nodes), 2)
+        return sorted((self.values[i][j], one, other) for (i, one), (j, other) in pairs)
 
 
 class Update(NamedTuple):

@@ -50,7 +50,7 @@ class Algorithm(Generic[Arguments, Result]):
         except StopIteration as end:
             return end.value
 
-    def steps(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> tuple[Step, ...]:
+    def steps(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> tuple[Any, ...]:
         """Every step of a run on a private copy of the arguments."""
         run = self.run(*copy.deepcopy(args), **copy.deepcopy(kwargs))
         found = [(_read_only(step), _paused_at(run)) for step in run]

@@ -60,7 +60,9 @@ class Tree:
         """A label for every leaf: undo the last k - 1 joins, or all those above `height`."""
         n = len(self.names)
         if (k is None) == (height is None):
-            raise InputError("Give either k or height, as in tree.cut(k=3) or tree.cut(height=0.5).")
+            raise InputError(
+                "Give either k or height, as in tree.cut(k=3) or tree.cut(height=0.5)."
+            )
         if k is not None:
             check_count("k", k, 1, n)
             kept = np.arange(2 * n - 1) < 2 * n - k

@@ -11,6 +11,12 @@ from ..errors import check_choice
 FOLDER = Path(__file__).parent / "bundled"
 CREDITS = tomllib.loads((FOLDER / "credits.toml").read_text(encoding="utf-8"))
 NAMES = tuple(CREDITS)
+LANDMARKS = {
+    **{"CLN1": "YMR199W", "CLN2": "YPL256C", "RNR1": "YER070W"},  # G1
+    **{"HTA1": "YDR225W", "HTB1": "YDR224C", "HHT1": "YBR010W"},  # S
+    **{"CLB1": "YGR108W", "CLB2": "YPR119W", "SWI5": "YDR146C"},  # M
+    **{"SIC1": "YLR079W", "ASH1": "YKL185W", "EGT2": "YNL327W"},  # M/G1
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,6 +40,11 @@ def load(name: str) -> Dataset:
     )
     table = _read(FOLDER / f"{name}.tsv.gz").astype(float)
     return Dataset(table, _column(name, "labels"), about, _column(name, "genes"))
+
+
+def landmark_genes() -> pd.DataFrame:
+    """Twelve well-studied rows of `spellman` under their common names, three from each wave."""
+    return load("spellman").table.loc[list(LANDMARKS.values())].set_axis(list(LANDMARKS))
 
 
 def _read(path: Path) -> pd.DataFrame:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from ..data.prepare import DROP_FLAT
 from ..data.tables import Floats, Ints, Mask, first_true, is_flat, quoted, refuse_genes
@@ -33,7 +32,7 @@ def correlation(frame: pd.DataFrame, metric: str) -> Band:
     )
     refuse_genes(frame, _undefined(values, centre), "is flat, so it has no correlation", DROP_FLAT)
     if metric == "spearman":
-        values = rankdata(values, axis=1, nan_policy="omit")
+        values = frame.rank(axis=1).to_numpy()
     units = unit_rows(values, centre)
     gaps = _Gaps(frame.index, values, units, metric, least) if np.isnan(values).any() else None
 

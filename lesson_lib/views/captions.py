@@ -1,0 +1,49 @@
+"""The words and the formula that go with a picture."""
+
+from typing import NamedTuple
+
+
+class Formula(NamedTuple):
+    """LaTeX, shown as `name = symbols = numbers = value`. Keep users' names out of it."""
+
+    name: str
+    symbols: str
+    numbers: str
+    value: str
+
+
+class Caption(NamedTuple):
+    sentence: str  # plain text: what happened, and why
+    formula: Formula | None = None
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A number for a sentence or a picture."""
+    whole = 10**digits <= abs(value) < 1e7
+    return (f"{value:.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
+
+
+def fixed(value: float, decimals: int = 2) -> str:
+    """A number with a set count of decimals, and no sign on a rounded zero."""
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def tex(value: float, digits: int = 4) -> str:
+    """A number for a formula."""
+    mantissa, _, exponent = number(value, digits).replace("−", "-").partition("e")
+    return rf"{mantissa} \cdot 10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def term(value: float, digits: int = 4) -> str:
+    """A number for a formula, in brackets if it is negative."""
+    return f"({tex(value, digits)})" if value < 0 else tex(value, digits)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def short(name: object, width: int = 12) -> str:
+    """A name on one line, cut to fit a picture."""
+    text = " ".join(str(name).split())
+    return text if len(text) <= width else text[: width - 1] + "…"

@@ -1,0 +1,90 @@
+"""Why the neighbour-joining update works, after Figure 4.8 of the lecture notes."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..algorithms.neighbor_join import distance_to_parent
+from ..algorithms.shrinking import Update
+from .captions import Caption, number
+from .marks import blank_panel, label, on_white, strokes
+from .neighbor_join_steps import update_formula
+from .scenes import Exploration, slider
+from .style import BLUE, INK, ORANGE, PALE, PURPLE
+
+COLOURS = {"a": BLUE, "b": ORANGE, "c": PURPLE, "d": PURPLE}
+PATHS = {"D(i, r)": "dca", "+ D(i, s)": "dcb", "− D(r, s)": "ab", "= 2 D(i, t)": "dcdc"}
+
+
+class ThreeBranches(Exploration):
+    title = (
+        "Leaves r and s with their parent t and a third leaf i, beside the paths laid end to end"
+    )
+    height = 3.3
+    controls = {
+        name: slider(name, 1, 4, 0.5, start)
+        for name, start in zip("abcd", (2, 3.5, 3, 2.5), strict=True)
+    }
+
+    def layout(self, figure: Figure) -> None:
+        self.tree = blank_panel(
+            figure, 0.01, 0.5, xlim=(-8.2, 3.6), ylim=(-3.5, 3.5), title="The true tree"
+        )
+        self.bars = blank_panel(
+            figure, 0.5, 0.99, xlim=(-6, 18.5), ylim=(3.6, -0.6), title="Its paths, laid end to end"
+        )
+        for row, name in enumerate(PATHS):
+            label(self.bars, -0.5, row, name, ha="right", size=14)
+
+    def draw(self, **length: float) -> Caption:
+        a, b, c, d = (length[name] for name in "abcd")
+        slant = np.sqrt(0.5)
+        t, fork = np.zeros(2), np.array([-c, 0])
+        ends = {
+            "a": (t, a * slant * np.array([1, 1])),
+            "b": (t, b * slant * np.array([1, -1])),
+            "c": (t, fork),
+            "d": (fork, fork + d * np.array([-0.9, 0.436])),
+        }
+        strokes(self.tree, [[fork, fork + (-1.3, -2)]], PALE, 3, linestyle=":")
+        label(self.tree, *(fork + (-1.3, -2.7)), "other leaves", size=11)
+        for name, (start, end) in ends.items():
+            strokes(self.tree, [[start, end]], COLOURS[name], 5)
+            across = (end - start)[::-1] * (-1, 1) / length[name] * (-0.5 if name in "bcd" else 0.5)
+            label(
+                self.tree,
+                *((start + end) / 2 + across),
+                name,
+                color=COLOURS[name],
+                size=15,
+                style="italic",
+            )
+        ring = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": INK}
+        for name, place in {
+            "t": t,
+            "r": ends["a"][1],
+            "s": ends["b"][1],
+            "i": ends["d"][1],
+        }.items():
+            label(self.tree, *place, name, weight="bold", bbox=ring, zorder=4)
+
+        totals = [sum(length[name] for name in path) for path in PATHS.values()]
+        for row, (path, total) in enumerate(zip(PATHS.values(), totals, strict=True)):
+            left = 0.0
+            for name in path:
+                right = left + length[name]
+                strokes(
+                    self.bars,
+                    [[(left + 0.06, row), (right - 0.06, row)]],
+                    COLOURS[name],
+                    24,
+                    solid_capstyle="butt",
+                )
+                label(self.bars, (left + right) / 2, row, name, color="white", style="italic")
+                left = right
+            label(self.bars, left + 0.5, row, number(total), ha="left", size=14, bbox=on_white())
+        d_ir, d_is, d_rs, _ = totals
+        sentence = f"a and b are each added once and taken off once. What is left is twice c + d = {number(c + d)}, the way from i to t."
+        return Caption(
+            sentence,
+            update_formula(Update(0, d_ir, d_is, distance_to_parent(d_ir, d_is, d_rs)), d_rs),
+        )

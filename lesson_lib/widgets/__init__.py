@@ -1,0 +1,1 @@
+"""The stepper and the other controls. Nothing here knows an algorithm."""

@@ -1,0 +1,15 @@
+// ipywidgets has no key events. The left and right arrows press the buttons of the stepper that
+// has the focus, or whose cell is selected. Keys typed into an editor are left alone.
+window.lessonKeys ??= (event) => {
+  const name = { ArrowLeft: "Previous step", ArrowRight: "Next step" }[event.key];
+  if (!name || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const { target } = event;
+  const stepper = target.matches(".jp-Cell, .jp-OutputArea *")
+    ? (target.closest(".lesson-stepper") ?? target.querySelector(".lesson-stepper"))
+    : target.closest(".lesson-stepper");
+  if (!stepper) return;
+  event.preventDefault();
+  event.stopPropagation();
+  stepper.querySelector(`button[title^="${name}"]`).click();
+};
+document.addEventListener("keydown", window.lessonKeys, true);

@@ -1,0 +1,89 @@
+"""Puts a scene's frames on the page, and paints the likely next ones while the learner reads."""
+
+import asyncio
+import contextlib
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+import ipywidgets
+from IPython import get_ipython
+
+from ..views.canvas import Canvas, image_metadata
+from ..views.frames import Frame, paint_frame, paragraph
+from ..views.scenes import Scene
+from .parts import Parts
+
+State: TypeAlias = tuple[tuple[str, Any], ...]  # the arguments of the scene's `draw`
+FRAMES_KEPT = 200
+SETTLE = 0.002  # seconds to wait for more clicks, so that only the latest is painted
+HEAD_START = 0.006  # seconds for a frame to leave the kernel before the next one is painted
+
+
+def later(seconds: float, action: Callable[..., None], *arguments: Any) -> asyncio.Handle | None:
+    """Schedule on the kernel's event loop. Outside a kernel there is no later."""
+    try:
+        return asyncio.get_running_loop().call_later(seconds, action, *arguments)
+    except RuntimeError:
+        return None
+
+
+def _asked_by_browser() -> bool:
+    kernel = getattr(get_ipython(), "kernel", None)
+    return kernel is not None and kernel.get_parent().get("msg_type") == "comm_msg"
+
+
+class Screen:
+    def __init__(self, parts: Parts, scene: Scene) -> None:
+        self.html = parts.make(ipywidgets.HTML)
+        self.canvas = Canvas(scene)
+        self.frames: dict[State, Frame] = {}
+        self.pending: asyncio.Handle | None = None
+
+    def frame(self, state: State) -> Frame:
+        frame = self.frames.pop(state, None) or paint_frame(self.canvas, **dict(state))
+        self.frames[state] = frame
+        if len(self.frames) > FRAMES_KEPT:
+            del self.frames[next(iter(self.frames))]
+        return frame
+
+    def show(self, state: State, below: Callable[[Frame], str], ahead: Sequence[State]) -> None:
+        """Show the picture of `state` over the HTML that `below` gives, then paint `ahead`."""
+        if self.pending:
+            self.pending.cancel()
+        show_now = functools.partial(self._show_now, state, below, ahead)
+        if state not in self.frames and _asked_by_browser():
+            self.pending = later(SETTLE, show_now)
+        else:
+            show_now()
+
+    def still(self, state: State, kind: str) -> tuple[dict[str, Any], dict[str, Any]]:
+        frame = self.frame(state)
+        return {"image/png": frame.png, "text/plain": f"{kind}: {frame.alt}"}, image_metadata(
+            frame.alt
+        )
+
+    def _show_now(
+        self, state: State, below: Callable[[Frame], str], ahead: Sequence[State]
+    ) -> None:
+        with self.reporting_errors():
+            frame = self.frame(state)
+            self.html.value = frame.picture_html + below(frame)
+        self.pending = later(HEAD_START, self._paint_ahead, ahead)
+
+    def _paint_ahead(self, states: Sequence[State]) -> None:
+        """One frame a turn of the event loop, so that a click never waits for more than one."""
+        missing = [state for state in states if state not in self.frames]
+        if missing:
+            with contextlib.suppress(Exception):  # it is reported if the learner goes there
+                self.frame(missing[0])
+            self.pending = later(SETTLE, self._paint_ahead, missing[1:])
+
+    @contextlib.contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        """JupyterLab sends a callback's error to a hidden log, so show it in the picture's place."""
+        try:
+            yield
+        except Exception as error:
+            self.html.value = paragraph(f"{type(error).__name__}: {error}", "lesson-error")
+            raise
