@@ -50,7 +50,9 @@ def ward(d_ir: Floats, d_is: Floats, d_rs: float, n_r: float, n_s: float, n_i: F
     return ((n_r + n_i) * d_ir + (n_s + n_i) * d_is - n_i * d_rs) / (n_r + n_s + n_i)
 
 
-RULES = {r.__name__: r for r in (single, complete, average, weighted, centroid, median, ward)}
+RULES: dict[str, Rule] = {
+    r.__name__: r for r in (single, complete, average, weighted, centroid, median, ward)
+}
 ON_SQUARES = (centroid, median, ward)  # these take and give squared Euclidean distances
 
 

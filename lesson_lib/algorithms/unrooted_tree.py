@@ -49,10 +49,11 @@ class UnrootedTree:
         paths, depth = np.zeros((n, n)), np.zeros(n)
         members = {leaf: [leaf] for leaf in range(n)}
         for node, branches in self.below.items():
-            members[node] = seen = []
+            seen: list[int] = []
             for child, length in branches:
                 leaves = members.pop(child)
                 depth[leaves] += length
                 paths[np.ix_(seen, leaves)] = np.add.outer(depth[seen], depth[leaves])
                 seen += leaves
+            members[node] = seen
         return pd.DataFrame(paths + paths.T, index=self.names, columns=self.names, copy=False)

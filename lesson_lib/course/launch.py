@@ -2,22 +2,29 @@
 
 from typing import Any
 
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
 from .folders import START, course_folder
 
-# JupyterLab would otherwise ask the internet for news, updates and extensions.
-OFFLINE = [
+SETTINGS = [
+    f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
+    f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
+    # JupyterLab would otherwise ask the internet for news, updates and extensions.
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
+    # Containers often have no other user than root, and Jupyter would refuse to start there.
+    "--allow-root",
 ]
 
 
-class CourseLab(LabApp):
-    def initialize_handlers(self) -> None:
-        super().initialize_handlers()
-        self.settings["page_config_hook"] = _without_news
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """Sends each message at once. Otherwise TCP holds a frame for 40 ms during fast clicks."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
 
 
 def _without_news(handler: object, page: dict[str, Any]) -> dict[str, Any]:
@@ -27,9 +34,5 @@ def _without_news(handler: object, page: dict[str, Any]) -> dict[str, Any]:
 
 
 def open_course(jupyter_options: list[str]) -> None:
-    place = [
-        f"--ServerApp.root_dir={course_folder()}",
-        f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
-    ]
-    # Containers often have no other user than root, and Jupyter would refuse to start there.
-    CourseLab.launch_instance([*place, *OFFLINE, "--allow-root", *jupyter_options])
+    options = [f"--ServerApp.root_dir={course_folder()}", *SETTINGS, *jupyter_options]
+    LabApp.initialize_server(options, tornado_settings={"page_config_hook": _without_news}).start()

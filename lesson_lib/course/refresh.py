@@ -1,5 +1,6 @@
 """Run lectures and store their outputs, in a form that reads well with no kernel."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from ..errors import InputError
+from ..widgets.stepper import FOR_READERS
 from .folders import START, course_folder
 
 LIVE_WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -27,7 +29,7 @@ def refresh(path: Path) -> None:
         where = {"metadata": {"path": path.parent}}
         NotebookClient(
             notebook, store_widget_state=False, record_timing=False, resources=where
-        ).execute()
+        ).execute(env={**os.environ, FOR_READERS: "1"})
     except (OSError, ValueError, CellExecutionError) as error:
         raise InputError(f"{path} was left as it was: {error}") from None
     notebook.metadata.language_info.pop("version", None)

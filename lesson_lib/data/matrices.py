@@ -59,8 +59,8 @@ def _without_rounding_noise(frame: pd.DataFrame) -> Floats:
 
     refuse(~(np.abs(values) <= LARGEST), "Every pair needs a finite distance: drop that gene.")
     sample = np.abs(values[:: 1 + len(values) // 50])
-    typical = np.median(sample[sample > 0]) if sample.any() else 0
-    noise = ROUNDING * typical + 1e-14
+    near = np.quantile(sample[sample > 0], 0.25, method="lower") if sample.any() else 0
+    noise = ROUNDING * min(sample.max(), 1000 * near) + 1e-14  # an outlier excuses nothing
     similarities = np.allclose(values.diagonal(), 1)
     remedy = "If these are similarities S, pass 1 - S." if similarities else FROM_TABLE
     refuse(np.diag(np.abs(values.diagonal()) > noise), f"A gene is at 0 from itself. {remedy}")

@@ -30,7 +30,7 @@ def impute(table: Table) -> pd.DataFrame:
 def screen(table: Table, keep: int | None = None) -> pd.DataFrame:
     """Drop flat and empty genes; with `keep`, leave at most that many, the most variable."""
     frame = as_table(table)
-    frame = frame.loc[~is_flat(frame.to_numpy())]
+    frame = frame.loc[~is_flat(frame.to_numpy())].copy()
     if frame.empty:
         raise InputError("Every gene is flat or empty, so screening would leave nothing.")
     if keep is None:

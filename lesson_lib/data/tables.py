@@ -75,9 +75,9 @@ def as_table(table: Table, *, gaps: bool = True) -> pd.DataFrame:
     if too_large.any():
         row, column = first_true(too_large)
         raise InputError(
-            f"The value at {cell(frame, row, column)} is {frame.iat[row, column]}: infinite, or "
-            "too large to use. Replace it with a gap (NaN). If it is the log of 0, add a small "
-            "number before taking logs."
+            f"The value at {cell(frame, row, column)} is {frame.to_numpy()[row, column]}: "
+            "infinite, or too large to use. Replace it with a gap (NaN). If it is the log of 0, "
+            "add a small number before taking logs."
         )
     if not gaps:
         refuse_gaps(frame, "Fill the gaps first, with ll.impute(table).")
@@ -90,11 +90,13 @@ def refuse_gaps(frame: pd.DataFrame, remedy: str) -> None:
         raise InputError(f"There is a gap at {cell(frame, *first_true(gaps))}. {remedy}")
 
 
-def refuse_genes(frame: pd.DataFrame, bad: Mask, problem: str, remedy: str) -> None:
+def refuse_genes(frame: pd.DataFrame, bad: Any, problem: str, remedy: str) -> None:
     """Raise for the first gene that `bad` marks, and say how many more there are."""
     if bad.any():
         others = f" (and {bad.sum() - 1} more)" if bad.sum() > 1 else ""
-        raise InputError(f"Gene {quoted(frame.index[bad.argmax()])}{others} {problem}. {remedy}")
+        raise InputError(
+            f"Gene {quoted(frame.index[int(bad.argmax())])}{others} {problem}. {remedy}"
+        )
 
 
 def is_flat(values: Floats) -> Mask:

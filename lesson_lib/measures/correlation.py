@@ -44,13 +44,15 @@ def correlation(frame: pd.DataFrame, metric: str) -> Band:
 
 
 def _undefined(values: Floats, centre: bool) -> Mask:
-    return is_flat(values) if centre else ~np.nan_to_num(values).any(axis=1)
+    return is_flat(values) if centre else np.nansum(np.abs(values), axis=1) == 0
 
 
 class _Gaps:
     """Correlation when every pair of genes has its own set of shared conditions."""
 
-    def __init__(self, names: pd.Index, values: Floats, units: Floats, metric: str, least: int):
+    def __init__(
+        self, names: pd.Index, values: Floats, units: Floats, metric: str, least: int
+    ) -> None:
         self.names, self.values, self.units = names, values, units
         self.centre, self.ranked, self.least = metric != "uncentered", metric == "spearman", least
         self.present = (~np.isnan(values)).astype(float)
@@ -76,7 +78,7 @@ class _Gaps:
         if self.ranked:
             redo |= shared < np.maximum.outer(has_x.sum(axis=1), has_y.sum(axis=0))
         r = xy / np.sqrt(np.where(redo, 1, xx * yy))
-        for i in np.flatnonzero(redo.any(axis=1)):
+        for i in np.flatnonzero(redo.any(axis=1)).tolist():
             r[i, redo[i]] = self._one_by_one(self.genes[rows][i], self.genes[columns][redo[i]])
         return r
 

@@ -1,6 +1,7 @@
 """The steps of bottom-up clustering: the matrix shrinks as the tree grows."""
 
 from collections.abc import Sequence
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,10 @@ class AgglomerateSteps(TreeSteps):
             self._draw_numbers(step, self._matrix(done), self.n + done - 1)
 
         if isinstance(step, Start):
-            sentence = f"Each of the {self.n:,} leaves starts as a cluster of its own, so every pair is a candidate."
+            sentence = (
+                f"Each of the {self.n:,} leaves starts as a cluster of its own, so every pair "
+                "is a candidate."
+            )
             return Caption(sentence, pairs_formula(self.n))
         if isinstance(step, Closest):
             return self._closest_caption(step, done)
@@ -71,7 +75,7 @@ class AgglomerateSteps(TreeSteps):
 
     def _closest_caption(self, step: Closest, done: int) -> Caption:
         height = tex(step.height)
-        numbers = rf"\text{{the least of {counted((self.n - done) * (self.n - done - 1) // 2, 'distance')}}}"
+        numbers = rf"\text{{the least of {counted(comb(self.n - done, 2), 'distance')}}}"
         if not self.map:
             lowest = [tex(value) for value, *_ in self._pairs(done)]
             listed = ", ".join(lowest[:4] + [r"\ldots"] * (len(lowest) > 4))
@@ -92,7 +96,8 @@ class AgglomerateSteps(TreeSteps):
         sentence = (
             f"t = {self.names[t]} replaces its two halves. i = {self.names[update.i]} was "
             f"{number(update.d_ir)} from r = {self.names[pair.r]} and {number(update.d_is)} from "
-            f"s = {self.names[pair.s]}; {self.rule_name[0].lower()}{self.rule_name[1:]} {self.rule_does}."
+            f"s = {self.names[pair.s]}; {self.rule_name[0].lower()}{self.rule_name[1:]} "
+            f"{self.rule_does}."
         )
         counts = tuple(sizes[[pair.r, pair.s, update.i]])
         return Caption(sentence, update_formula(self.rule, update, pair.height, counts))

@@ -14,6 +14,7 @@ from PIL import Image
 
 from .captions import Caption
 from .scenes import Scene
+from .stamps import draw_quickly
 from .style import course_style
 
 WIDTH, DPI = 10, 120
@@ -82,7 +83,7 @@ class Canvas:
 
     def __init__(self, scene: Scene) -> None:
         self.scene, self.figure = scene, new_figure(scene.height)
-        self.agg: Any = self.figure.canvas
+        self.agg = FigureCanvasAgg(self.figure)
         with course_style():
             scene.layout(self.figure)
             self.agg.draw()
@@ -98,7 +99,7 @@ class Canvas:
                 caption = self.scene.draw(**state)
                 self.agg.restore_region(self.backdrop)
                 for artist in sorted(self._added(), key=Artist.get_zorder):
-                    self.figure.draw_artist(artist)
+                    draw_quickly(artist, self.agg.get_renderer())
                 return _png(self.agg, effort=1), caption
             finally:
                 for artist in self._added():

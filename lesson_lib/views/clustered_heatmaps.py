@@ -56,14 +56,15 @@ def clustered_heatmap(
     order = "rows and columns" if samples else "rows"
     return (
         figure,
-        f"Heatmap of {len(frame):,} genes by {frame.shape[1]:,} columns, with {order} in tree order.",
+        f"Heatmap of {len(frame):,} genes by {frame.shape[1]:,} columns, with {order} in "
+        "tree order.",
     )
 
 
 def _label_strip(
     figure: Figure, frame: pd.DataFrame, labels: pd.Series, top: float, by_sample: bool
 ) -> None:
-    by_sample = by_sample and frame.columns.isin(labels.index).any()
+    by_sample = by_sample and any(frame.columns.isin(labels.index))
     colours, legend = label_colours(labels, frame.columns if by_sample else frame.index)
     tiles = [to_rgb(colour) for colour in colours]
     if by_sample:

@@ -63,7 +63,10 @@ class Cut(Exploration):
                 transform=self.ax.get_xaxis_transform(),
             )
         listed = ", ".join(map(str, sizes[:10])) + (", …" if len(sizes) > 10 else "")
-        sentence = f"The cut at height {number(height, 3)} leaves {counted(len(sizes), 'cluster')}, of size {listed}."
+        sentence = (
+            f"The cut at height {number(height, 3)} leaves {counted(len(sizes), 'cluster')}, "
+            f"of size {listed}."
+        )
         return Caption(
             sentence,
             Formula(

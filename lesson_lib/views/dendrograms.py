@@ -111,7 +111,7 @@ def label_colours(labels: pd.Series, names: pd.Index) -> tuple[list[str], list[P
         raise InputError(f"labels must be a Series with one entry for {quoted(unmatched[0])}.")
     codes, kinds = pd.factorize(labels.loc[names], sort=True)
     legend = [Patch(color=cluster_colour(i), label=short(kind)) for i, kind in enumerate(kinds)]
-    return [cluster_colour(code) for code in codes], legend
+    return [cluster_colour(code) for code in codes.tolist()], legend
 
 
 def label_strip(ax: Axes, colours: list[str]) -> None:

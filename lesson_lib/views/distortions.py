@@ -78,7 +78,10 @@ class Distortions(Exploration):
         verdict = (
             f"Still exactly 1: {', '.join(perfect)}." if perfect else "No similarity is 1 any more."
         )
-        sentence = f"{verdict} The calls of up, unchanged (the grey band) or down differ in {round(10 * differ)} of 10 conditions."
+        sentence = (
+            f"{verdict} The calls of up, unchanged (the grey band) or down differ in "
+            f"{round(10 * differ)} of 10 conditions."
+        )
         x, y = pair - pair.mean(axis=1, keepdims=True)
         symbols = (
             r"\frac{\sum (x - \bar x)(y - \bar y)}{\sqrt{\sum (x - \bar x)^2 \sum (y - \bar y)^2}}"

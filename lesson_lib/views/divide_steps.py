@@ -55,7 +55,12 @@ class DivideSteps(TreeSteps):
         zero = np.zeros(len(tops))
         strokes(self.ax, boxes(left, right, shape.y[tops], zero), GREY, 1, linestyle="--")
         for genes, colour in (rest, BLUE), (splinter, ORANGE):
-            marker = {"marker": "|" if self.map else "o", "ms": 11, "ls": "", "clip_on": False}
+            marker: dict[str, Any] = {
+                "marker": "|" if self.map else "o",
+                "ms": 11,
+                "ls": "",
+                "clip_on": False,
+            }
             self.ax.plot(shape.x[genes], np.zeros(len(genes)), color=colour, zorder=4, **marker)
 
     def _draw_numbers(self, step: object, splinter: list[int], rest: list[int]) -> None:
@@ -80,7 +85,10 @@ class DivideSteps(TreeSteps):
 
     def _caption(self, step: object, splinter: list[int], rest: list[int]) -> Caption:
         if isinstance(step, Start):
-            sentence = f"All {self.n:,} leaves start in one cluster, the dashed box, which is as tall as its longest distance."
+            sentence = (
+                f"All {self.n:,} leaves start in one cluster, the dashed box, which is as "
+                "tall as its longest distance."
+            )
             return Caption(sentence, pairs_formula(self.n))
         if isinstance(step, Widest):
             one, other = (self.names[end] for end in step.ends)
@@ -101,7 +109,10 @@ class DivideSteps(TreeSteps):
                 f"{name} averages {number(far)} from the rest but only {number(near)} from the "
                 "splinter group, the greatest gain, so it moves over."
                 if len(splinter) > 1
-                else f"{name} is farthest from the others, {number(far)} on average, so it starts the splinter group."
+                else (
+                    f"{name} is farthest from the others, {number(far)} on average, so it "
+                    "starts the splinter group."
+                )
             )
             symbols = r"\text{mean } D_{i, \text{rest}} - \text{mean } D_{i, \text{splinter}}"
             return Caption(

@@ -79,7 +79,9 @@ class Coefficients(Exploration):
             else ""
         )
         sentence = (
-            f"{NAMED.get(rule, 'This rule has no name')}; its joins are at {', '.join(number(h, 3) for h in heights)}{off}.{inverted} "
-            f"The first update, with r = {names[pair.r]}, s = {names[pair.s]} and i = {names[first.example.i]}:"
+            f"{NAMED.get(rule, 'This rule has no name')}; its joins are at "
+            f"{', '.join(number(h, 3) for h in heights)}{off}.{inverted} "
+            f"The first update, with r = {names[pair.r]}, s = {names[pair.s]} and i = "
+            f"{names[first.example.i]}:"
         )
         return Caption(sentence, update_formula(rule, first.example, pair.height, (1, 1, 1)))

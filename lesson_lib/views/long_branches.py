@@ -17,7 +17,7 @@ class LongBranches(Exploration):
     title = "The true tree of four leaves, the tree by least D and the tree by least Q"
     height = 3.3
     controls = {
-        "long": slider("Branches to B and D", 1, 5, 0.5, 3),
+        "long": slider("Branches to B and D", 1, 4, 0.5, 3),
         "middle": slider("Middle branch", 0.5, 4, 0.5, 1),
     }
 
@@ -39,7 +39,10 @@ class LongBranches(Exploration):
             "fits every distance" if e < 1e-9 else f"is off by up to {number(e)}" for e in errors
         )
         (_, ab, ac, _), Q = D.to_numpy()[0], q_matrix(D.to_numpy())
-        sentence = f"D(A, B) = {number(ab)} and D(A, C) = {number(ac)}. The tree by least D {by_d}; the tree by least Q {by_q}."
+        sentence = (
+            f"D(A, B) = {number(ab)} and D(A, C) = {number(ac)}. The tree by least D {by_d}; "
+            f"the tree by least Q {by_q}."
+        )
         numbers = f"{tex(Q[0, 2])} - {term(Q[0, 1])}"
         return Caption(
             sentence, Formula(r"\text{margin}", "Q_{AC} - Q_{AB}", numbers, tex(Q[0, 2] - Q[0, 1]))

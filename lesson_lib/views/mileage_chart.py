@@ -66,8 +66,8 @@ class MileageChart:
         for row, column, text in zip(rows, columns, texts, strict=True):
             label(ax, column + 0.5, row + 0.53, text, size=size)
         for cell in ringed:
-            row, column = max(cell), min(cell)
-            strokes(ax, boxes(column, column + 1, row, row + 1), INK, 2.5, clip_on=False)
+            left, top = sorted(cell)
+            strokes(ax, boxes(left, left + 1, top, top + 1), INK, 2.5, clip_on=False)
 
     def _texts(self, cells: np.ndarray) -> list[str]:
         texts = [number(value) for value in cells]

@@ -95,7 +95,10 @@ class NeighborJoinSteps(StepView):
     def _caption(self, index: int) -> Caption:
         step = self.steps[index]
         if isinstance(step, Start):
-            sentence = f"Nothing is known yet about how the {self.n:,} leaves branch, so any pair may be neighbours."
+            sentence = (
+                f"Nothing is known yet about how the {self.n:,} leaves branch, so any pair "
+                "may be neighbours."
+            )
             return Caption(sentence, pairs_formula(self.n))
         if isinstance(step, Finished):
             return self._last_caption()
@@ -110,12 +113,15 @@ class NeighborJoinSteps(StepView):
             )
             symbols = r"\frac{D_{rs}}{2} + \frac{R_r - R_s}{2 (n - 2)}"
             sentence = (
-                f"Of the {number(pair.d_rs)} between them, r = {r} gets {number(step.length_r)} and "
-                f"s = {s} gets {number(step.length_s)}: the larger row sum R earns the longer branch."
+                f"Of the {number(pair.d_rs)} between them, r = {r} gets "
+                f"{number(step.length_r)} and "
+                f"s = {s} gets {number(step.length_s)}: the larger row sum R earns the "
+                "longer branch."
             )
             return Caption(sentence, Formula("L_r", symbols, numbers, tex(step.length_r)))
         sentence = (
-            f"t = {t} replaces r = {r} and s = {s}. The paths from i = {self.names[step.example.i]} "
+            f"t = {t} replaces r = {r} and s = {s}. The paths from i = "
+            f"{self.names[step.example.i]} "
             "to r and to s both pass through t, so add them, take off the part beyond t, and halve."
         )
         return Caption(sentence, update_formula(step.example, pair.d_rs))
@@ -135,7 +141,10 @@ class NeighborJoinSteps(StepView):
         sentence = (
             f"With three nodes left every pair has the same Q and gives the same tree; take {both}."
             if pair.n == 3
-            else f"No Q is lower than that of {both}: they are close, given how far both are from the rest."
+            else (
+                f"No Q is lower than that of {both}: they are close, given how far both are "
+                "from the rest."
+            )
         )
         return Caption(sentence, Formula("Q_{rs}", "(n - 2) D_{rs} - R_r - R_s", numbers, tex(q)))
 
@@ -167,7 +176,8 @@ class NeighborJoinSteps(StepView):
         pair, (i, d_ir, d_is, d_it) = self._pair(index), step.example
         prompt = (
             f"{self.names[i]} is {number(d_ir)} from {self.names[pair.r]} and {number(d_is)} from "
-            f"{self.names[pair.s]}, which are {number(pair.d_rs)} apart. How far is it from their parent?"
+            f"{self.names[pair.s]}, which are {number(pair.d_rs)} apart. How far is it "
+            "from their parent?"
         )
         mistakes = [
             ((d_ir + d_is) / 2, "That mean still includes the two branches beyond the parent."),

@@ -44,5 +44,6 @@ class NoiseGenes(Exploration):
         found = pd.crosstab(tree.cut(k=4).to_numpy(), data.labels).to_numpy()  # type: ignore[arg-type]
         whole = ((found == 10) & (found.sum(axis=1, keepdims=True) == 10)).sum()
         return Caption(
-            f"With 450 relevant genes and {noise:,} noise genes, a cut into four clusters recovers {whole} of the 4 groups exactly."
+            f"With 450 relevant genes and {noise:,} noise genes, a cut into four clusters "
+            f"recovers {whole} of the 4 groups exactly."
         )

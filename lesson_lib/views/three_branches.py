@@ -46,26 +46,28 @@ class ThreeBranches(Exploration):
             "d": (fork, fork + d * np.array([-0.9, 0.436])),
         }
         strokes(self.tree, [[fork, fork + (-1.3, -2)]], PALE, 3, linestyle=":")
-        label(self.tree, *(fork + (-1.3, -2.7)), "other leaves", size=11)
+        label(self.tree, -c - 1.3, -2.5, "other leaves", size=11)
         for name, (start, end) in ends.items():
             strokes(self.tree, [[start, end]], COLOURS[name], 5)
             across = (end - start)[::-1] * (-1, 1) / length[name] * (-0.5 if name in "bcd" else 0.5)
+            x, y = (start + end) / 2 + across
             label(
                 self.tree,
-                *((start + end) / 2 + across),
+                x,
+                y,
                 name,
                 color=COLOURS[name],
                 size=15,
                 style="italic",
             )
         ring = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": INK}
-        for name, place in {
+        for name, (x, y) in {
             "t": t,
             "r": ends["a"][1],
             "s": ends["b"][1],
             "i": ends["d"][1],
         }.items():
-            label(self.tree, *place, name, weight="bold", bbox=ring, zorder=4)
+            label(self.tree, x, y, name, weight="bold", bbox=ring, zorder=4)
 
         totals = [sum(length[name] for name in path) for path in PATHS.values()]
         for row, (path, total) in enumerate(zip(PATHS.values(), totals, strict=True)):
@@ -83,7 +85,10 @@ class ThreeBranches(Exploration):
                 left = right
             label(self.bars, left + 0.5, row, number(total), ha="left", size=14, bbox=on_white())
         d_ir, d_is, d_rs, _ = totals
-        sentence = f"a and b are each added once and taken off once. What is left is twice c + d = {number(c + d)}, the way from i to t."
+        sentence = (
+            "a and b are each added once and taken off once. What is left is twice c + d = "
+            f"{number(c + d)}, the way from i to t."
+        )
         return Caption(
             sentence,
             update_formula(Update(0, d_ir, d_is, distance_to_parent(d_ir, d_is, d_rs)), d_rs),

@@ -47,7 +47,8 @@ class Flips(Exploration):
             )
         last = shape.first[shape.children[2 * shape.n - 2][1]]
         return Caption(
-            f"The leaves read {', '.join(leaves)}. {leaves[last - 1]} and {leaves[last]} stand side by "
+            f"The leaves read {', '.join(leaves)}. {leaves[last - 1]} and {leaves[last]} "
+            "stand side by "
             f"side, yet they join only at the root, at height {number(shape.y[-1])}."
         )
 

@@ -46,14 +46,14 @@ class BranchDrawing:
         for node, branches in self.below.items():
             size[node] = sum(size[child] for child, _ in branches)
         # Even a branch of length 0 must be seen, and have room for its number.
-        shortest = (np.abs(self.lengths).max(initial=0) or 1) * (0.15 if self.radial else 1e-6)
+        shortest = (np.abs(self.lengths).max(initial=0) or 1) * (0.2 if self.radial else 1e-6)
         for node in reversed(self.below):
             edge = start[node]
             for child, length in self.below[node]:
                 start[child], edge = edge, edge + size[child]
                 turn = 0.5 + (start[child] + size[child] / 2 - 1) / self.n if self.radial else 0
                 self.direction[child] = np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)
-                reach = max(abs(length), shortest * (2 if child in self.below else 1))
+                reach = max(abs(length), shortest * (1.5 if child in self.below else 1))
                 self.at[child] = self.at[node] + reach * self.direction[child]
         if not self.radial:
             self.at[:, 1] = -start
@@ -62,7 +62,7 @@ class BranchDrawing:
 
     def set_axes(self, ax: Axes) -> None:
         """Scale the drawing to fit, and add what never changes: the names and a scale bar."""
-        width, height = ax.bbox.size / ax.figure.dpi
+        width, height = np.divide(ax.bbox.size, ax.figure.dpi)
         letters = max(len(short(name)) for name in self.tree.names) if self.named else 0
         if self.radial:
             room = width - 0.3 - 0.26 * letters, height - 0.7
@@ -108,13 +108,8 @@ class BranchDrawing:
         strokes(ax, paths[made - new :], HIGHLIGHT, 10, zorder=1)
         strokes(ax, paths[lengths >= -noise], INK, width)
         strokes(ax, paths[lengths < -noise], ORANGE, width, linestyle=(0, (2, 1)))
-        for (start, _, end), length in zip(paths if self.radial else [], lengths, strict=False):
-            across = (end - start)[::-1] * (-1, 1) / np.hypot(*(end - start))
-            text, colour = (
-                number(length * (abs(length) > noise), 3),
-                ORANGE if length < -noise else BLUE,
-            )
-            _beside(ax, (start + end) / 2, across * np.copysign(1, across[1]), text, color=colour)
+        for path, length in zip(paths if self.radial else [], lengths, strict=False):
+            self._number(ax, path[0], path[-1], length * (abs(length) > noise))
         for node in inner:
             size = 12 if self.radial else 9
             style = {
@@ -125,6 +120,17 @@ class BranchDrawing:
                 "zorder": 4,
             }
             label(ax, self.at[node, 0], self.at[node, 1], self.names[node], **style)
+
+    def _number(self, ax: Axes, start: np.ndarray, end: np.ndarray, length: float) -> None:
+        """Beside a branch: above a level one, and on the outer side of a slanting one."""
+        middle, across = (start + end) / 2, (end - start)[::-1] * (-1, 1) / np.hypot(*(end - start))
+        outwards = middle[0] - self.at[self.n :, 0].mean()
+        side = (
+            2.5 * np.sign(across[1])
+            if abs(across[0]) < 0.3
+            else np.copysign(1, across[0] * outwards)
+        )
+        _beside(ax, middle, side * across, number(length, 3), color=ORANGE if length < 0 else BLUE)
 
     def draw_whole(self, ax: Axes) -> None:
         self.set_axes(ax)

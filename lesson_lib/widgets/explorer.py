@@ -36,9 +36,9 @@ class Explorer(LessonWidget):
         super().__init__(parts, "lesson-explorer", [toolbar, self.screen.html])
 
     def still(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        return self.screen.still(self._state(), "Controls")
+        return self.screen.still(self.state(), "Controls")
 
-    def _state(self, **changed: Any) -> State:
+    def state(self, **changed: Any) -> State:
         return tuple(
             (name, changed.get(name, widget.value)) for name, widget in self.inputs.items()
         )
@@ -49,7 +49,7 @@ class Explorer(LessonWidget):
         at = options.index(self.inputs[moved].value)
         way = -1 if change and options.index(change.old) > at else 1
         near = [options[i] for i in (at + way, at + 2 * way, at - way) if 0 <= i < len(options)]
-        self.screen.show(self._state(), _below, [self._state(**{moved: value}) for value in near])
+        self.screen.show(self.state(), _below, [self.state(**{moved: value}) for value in near])
 
 
 def _below(frame: Frame) -> str:

@@ -17,7 +17,7 @@ QUIZZES = Path(__file__).parent.parent / "quizzes"
 
 
 def quiz(lesson: str, number: int) -> "Quiz":
-    """A question of a lesson, counted from 1. It is kept in a file so the cell gives nothing away."""
+    """A lesson's question, counted from 1. It is kept in a file so the cell gives nothing away."""
     check_choice("lesson", lesson, sorted(path.stem for path in QUIZZES.glob("*.toml")))
     questions = tomllib.loads((QUIZZES / f"{lesson}.toml").read_text(encoding="utf-8"))["question"]
     check_count("number", number, 1, len(questions))

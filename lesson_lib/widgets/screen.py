@@ -18,6 +18,7 @@ State: TypeAlias = tuple[tuple[str, Any], ...]  # the arguments of the scene's `
 FRAMES_KEPT = 200
 SETTLE = 0.002  # seconds to wait for more clicks, so that only the latest is painted
 HEAD_START = 0.006  # seconds for a frame to leave the kernel before the next one is painted
+NO_HURRY = 0.05  # the same if the next is ready: leave the processor to the browser
 
 
 def later(seconds: float, action: Callable[..., None], *arguments: Any) -> asyncio.Handle | None:
@@ -69,7 +70,8 @@ class Screen:
         with self.reporting_errors():
             frame = self.frame(state)
             self.html.value = frame.picture_html + below(frame)
-        self.pending = later(HEAD_START, self._paint_ahead, ahead)
+        ready = all(state in self.frames for state in ahead[:1])
+        self.pending = later(NO_HURRY if ready else HEAD_START, self._paint_ahead, ahead)
 
     def _paint_ahead(self, states: Sequence[State]) -> None:
         """One frame a turn of the event loop, so that a click never waits for more than one."""
@@ -81,7 +83,7 @@ class Screen:
 
     @contextlib.contextmanager
     def reporting_errors(self) -> Iterator[None]:
-        """JupyterLab sends a callback's error to a hidden log, so show it in the picture's place."""
+        """JupyterLab sends a callback's error to a hidden log, so show it on the page."""
         try:
             yield
         except Exception as error:

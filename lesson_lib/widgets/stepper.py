@@ -1,6 +1,7 @@
 """One widget that steps through any algorithm."""
 
 import asyncio
+import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import partial
@@ -20,6 +21,9 @@ from .screen import Screen, State, later
 
 LOOK_AHEAD = 3
 SECONDS_A_STEP = 1.2
+# Set by `lessons refresh`. A step from the middle tells a reader more than the empty start, but
+# a learner should not wait for it to be painted.
+FOR_READERS = "LESSONS_STILLS_FOR_READERS"
 
 
 def stepper(steps: Iterable[Step], start: int = 0, predict: bool = False) -> "Stepper":
@@ -94,10 +98,11 @@ class Stepper(LessonWidget):
         self.go(self.index if self.question else self._neighbour(self.index, -1))
 
     def still(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        # A step from the middle of the run tells a reader more than the empty start.
-        return self.screen.still(
-            _state(self.index or self.last // 2), f"Stepper, {self.last + 1:,} steps"
-        )
+        data, metadata = self.screen.still(_state(self.index), f"Stepper, {self.last + 1:,} steps")
+        if os.environ.get(FOR_READERS) and not self.index:
+            middle, metadata = self.screen.still(_state(self.last // 2), "")
+            data["image/png"] = middle["image/png"]
+        return data, metadata
 
     def _neighbour(self, index: int, direction: int) -> int:
         if not self.by_phase.value:
@@ -111,7 +116,7 @@ class Stepper(LessonWidget):
         ahead = [self.index]
         for _ in range(LOOK_AHEAD):
             ahead.append(self._neighbour(ahead[-1], self.direction))
-        self.screen.show(_state(self.index), self._below, [_state(index) for index in ahead])
+        self.screen.show(_state(self.index), self._below, [_state(index) for index in ahead[1:]])
 
     def _below(self, frame: Frame) -> str:
         if self.question:
@@ -128,10 +133,14 @@ class Stepper(LessonWidget):
         self.question, answered = question, self.choices.children
         self._show()
         if question or answered:
-            self.choices.children = [
-                self.parts.button(choice, partial(self._answer, question, choice))
-                for choice in (question.choices if question else [])
-            ]
+            self.choices.children = (
+                [
+                    self.parts.button(choice, partial(self._answer, question, choice))
+                    for choice in question.choices
+                ]
+                if question
+                else []
+            )
             for button in answered:
                 button.close()
 
