@@ -1,0 +1,20 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+# The tests run in several processes, which would each start a thread for every core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+settings.register_profile("course", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("course")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A notebook's cells share a kernel and browser tests a server, so each stays in a process."""
+    for item in items:
+        if item.path.suffix == ".ipynb":
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+        elif "browser" in item.path.parts[-2:]:
+            item.add_marker(pytest.mark.xdist_group("browser"))
