@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from ..data.matrices import as_distances
@@ -51,8 +50,7 @@ def agglomerate(D: Table, linkage: str | Rule = "average") -> Run[Tree]:
     power = 2 if rule in ON_SQUARES else 1
 
     #: Start with every gene in a cluster of its own
-    matrix = LeastD(distances, power)
-    size, joins = np.ones(len(names)), []
+    matrix, joins = LeastD(distances, power), []
     yield Start(names, distances, rule, matrix.snapshot())
 
     #: While more than one cluster is left:
@@ -60,13 +58,13 @@ def agglomerate(D: Table, linkage: str | Rule = "average") -> Run[Tree]:
         #: Join the closest pair r, s at height D(r, s)
         r, s, d_rs = matrix.closest_pair()
         height = d_rs ** (1 / power)
-        joins.append((matrix.node[r], matrix.node[s], height, size[r] + size[s]))
+        n_r, n_s = matrix.size.item(r), matrix.size.item(s)
+        joins.append((matrix.node[r], matrix.node[s], height, n_r + n_s))
         yield Closest(matrix.node[r], matrix.node[s], height)
 
         #: Replace r and s by t, and find D(i, t) for every other i
         d_ir, d_is = matrix.pair(r, s)
-        example = matrix.replace(r, s, rule(d_ir, d_is, d_rs, size.item(r), size.item(s), size))
-        size[r] += size[s]
+        example = matrix.replace(r, s, rule(d_ir, d_is, d_rs, n_r, n_s, matrix.size))
         yield Updated(example, matrix.snapshot())
 
     #: Return the tree of joins

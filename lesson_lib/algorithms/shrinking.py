@@ -1,6 +1,6 @@
 """The distance matrix of a bottom-up method, which loses a row and a column at every join.
 
-Nothing is really deleted: when r joins s, the new node takes over row r, and row s is marked gone.
+Deleting is slow, so when r joins s, the new node takes over row r, and row s is marked gone.
 Nodes are numbered as in SciPy: the n leaves first, then each new node in turn.
 """
 
@@ -13,6 +13,7 @@ from ..data.tables import Floats
 
 SMALL = 14  # up to this many leaves, steps carry a copy of the matrix to draw
 TIE = 1e-12  # values this close, relatively, differ only by rounding
+REPACK = 0.4  # the retired rows are really dropped once only this share is in use
 
 
 class Snapshot(NamedTuple):
@@ -35,17 +36,20 @@ class Update(NamedTuple):
 
 
 class ShrinkingMatrix:
-    def __init__(self, distances: Floats) -> None:
-        self.rows = distances.copy()
+    def __init__(self, distances: Floats, power: int = 1) -> None:
+        self.rows = distances.copy() if power == 1 else distances**power
         np.fill_diagonal(self.rows, np.inf)  # so that a search never pairs a node with itself
         self.count = self.next_node = len(distances)
         self.node = list(range(self.count))  # the node that each row stands for
         self.gone = np.zeros(self.count)  # added to a row, it puts retired columns at infinity
+        self.size = np.ones(self.count)  # the leaves under each row's node
         self.small = self.count <= SMALL
+        self.start_afresh()
 
     def pair(self, r: int, s: int) -> tuple[Floats, Floats]:
         """Rows r and s, about to be joined."""
         self.rows[r, r] = self.rows[s, s] = 0
+        self.d_rs = self.rows.item(r, s)
         return self.rows[r], self.rows[s]
 
     def replace(self, r: int, s: int, d_it: Floats) -> Update | None:
@@ -60,11 +64,22 @@ class ShrinkingMatrix:
         self.node[r] = self.next_node
         self.next_node += 1
         self.count -= 1
-        self.after_join(r, s, row, worked.d_it)
+        self.size[r] += self.size[s]
+        if self.count > REPACK * len(self.rows):
+            self.after_join(r, s, row, worked.d_it)
+        else:
+            live = np.flatnonzero(self.gone == 0)
+            self.rows = self.rows[np.ix_(live, live)]
+            self.node = [self.node[i] for i in live]
+            self.gone, self.size = self.gone[live], self.size[live]
+            self.start_afresh()
         return worked if self.count > 1 else None
 
+    def start_afresh(self) -> None:
+        """Where a search builds its own records of the rows."""
+
     def after_join(self, r: int, s: int, row: Floats, least: float) -> None:
-        """Where a search brings its own records up to date with the new `row`."""
+        """Where a search brings those records up to date with the new `row`."""
 
     def snapshot(self) -> Snapshot | None:
         if not self.small:

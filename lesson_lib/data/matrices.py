@@ -32,6 +32,8 @@ def _as_square(matrix: Table) -> pd.DataFrame:
             f"Expected a square matrix; got {len(rows)} rows and {len(columns)} columns. "
             + FROM_TABLE
         )
+    if rows.equals(columns):
+        return frame
     as_text = frame.index.map(str), frame.columns.map(str)  # CSV headers turn 7 into "7"
     if as_text[0].equals(as_text[1]):
         return frame

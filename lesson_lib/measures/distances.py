@@ -31,7 +31,7 @@ def distances(table: Table, metric: str = "pearson") -> pd.DataFrame:
     if metric in CORRELATIONS:
         frame = as_table(table)
         similarity = correlation(frame, metric)
-        return _square(frame, lambda rows, columns: 1 - similarity(rows, columns), diagonal=0)
+        return _square(frame, partial(_one_minus, similarity), diagonal=0)
     if metric == "hamming":
         frame = as_frame(table)
         refuse_gaps(frame, "Drop that gene, or give gaps a category of their own.")
@@ -44,6 +44,11 @@ def distances(table: Table, metric: str = "pearson") -> pd.DataFrame:
         return _square(frame, _euclidean(values), diagonal=0)
     measure = partial(cdist, metric="cityblock" if metric == "manhattan" else "hamming")
     return _square(frame, lambda rows, columns: measure(values[rows], values[columns]), diagonal=0)
+
+
+def _one_minus(similarity: Band, rows: slice, columns: slice) -> Floats:
+    r = similarity(rows, columns)
+    return np.subtract(1, r, out=r)
 
 
 def _euclidean(values: Floats) -> Band:

@@ -123,14 +123,10 @@ class BranchDrawing:
 
     def _number(self, ax: Axes, start: np.ndarray, end: np.ndarray, length: float) -> None:
         """Beside a branch: above a level one, and on the outer side of a slanting one."""
-        middle, across = (start + end) / 2, (end - start)[::-1] * (-1, 1) / np.hypot(*(end - start))
-        outwards = middle[0] - self.at[self.n :, 0].mean()
-        side = (
-            2.5 * np.sign(across[1])
-            if abs(across[0]) < 0.3
-            else np.copysign(1, across[0] * outwards)
-        )
-        _beside(ax, middle, side * across, number(length, 3), color=ORANGE if length < 0 else BLUE)
+        middle, (run, rise) = (start + end) / 2, np.abs(end - start)
+        outwards = np.copysign(3, middle[0] - self.at[self.n :, 0].mean())
+        way = np.array([0, 2.5] if rise < 0.3 * run else [outwards, 0])
+        _beside(ax, middle, way, number(length, 3), color=ORANGE if length < 0 else BLUE)
 
     def draw_whole(self, ax: Axes) -> None:
         self.set_axes(ax)
