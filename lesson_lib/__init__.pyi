@@ -11,8 +11,14 @@ from .data.prepare import screen as screen
 from .data.prepare import shuffle as shuffle
 from .data.prepare import standardize as standardize
 from .errors import InputError as InputError
+from .measures.agreement import count_pairs as count_pairs
+from .measures.agreement import jaccard as jaccard
+from .measures.agreement import minkowski as minkowski
 from .measures.distances import distances as distances
 from .measures.distances import similarities as similarities
+from .measures.homogeneity import homogeneity as homogeneity
+from .measures.homogeneity import separation as separation
+from .measures.silhouette import silhouette as silhouette
 from .views.listing import source as source
 from .views.questions import Question as Question
 from .widgets.explorer import explore as explore

@@ -1,3 +1,4 @@
+from .cluster_panels import cluster_profiles as cluster_profiles
 from .clustered_heatmaps import clustered_heatmap as clustered_heatmap
 from .cuts import Cut as Cut
 from .cuts import point_clusters as point_clusters
