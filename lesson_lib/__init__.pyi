@@ -1,7 +1,10 @@
 from . import views as views
 from .algorithms.agglomerate import agglomerate as agglomerate
 from .algorithms.divide import divide as divide
+from .algorithms.kmeans import kmeans as kmeans
+from .algorithms.kmedoids import kmedoids as kmedoids
 from .algorithms.linkages import LanceWilliams as LanceWilliams
+from .algorithms.mixture import gaussian_mixture as gaussian_mixture
 from .algorithms.neighbor_join import neighbor_join as neighbor_join
 from .algorithms.tree import Tree as Tree
 from .data import datasets as datasets

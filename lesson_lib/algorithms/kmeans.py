@@ -1,0 +1,165 @@
+"""k-means by Lloyd's two half-steps, with k-means++ starts (the slides on K-means)."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..data.tables import Floats, Ints, Table
+from ..errors import check_choice, check_count
+from .points import TIE, Points, first_least
+from .steps import Algorithm, Run, Step
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KMeans:
+    labels: pd.Series
+    centroids: pd.DataFrame
+    cost: float  # the sum of squared distances from each gene to its centre
+    converged: bool
+    iterations: int
+
+    def __repr__(self) -> str:
+        sizes = np.bincount(self.labels).tolist()
+        ending = "" if self.converged else ", stopped at the iteration limit"
+        return f"k-means: clusters of {sizes}, cost {self.cost:.5g}{ending}"
+
+
+@dataclass(frozen=True, eq=False)
+class Start(Step):
+    points: Points
+    centres: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Assigned(Step):
+    labels: Ints
+    centres: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Moved(Step):
+    labels: Ints
+    centres: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Finished(Step):
+    labels: Ints
+    centres: Floats
+    converged: bool
+
+
+@Algorithm
+def kmeans(
+    table: Table,
+    k: int,
+    start: Table | str | None = None,
+    *,
+    restarts: int = 10,
+    seed: int = 0,
+    max_iter: int = 300,
+) -> Run[KMeans]:
+    """Split the genes into k clusters, each gathered round its mean.
+
+    `start` is k centres, or a way to draw them: "k-means++" (the default) or "random". Drawn
+    starts are tried `restarts` times; the result and the steps are those of the cheapest run.
+    """
+    points = Points(table, k)
+    check_run(restarts, seed, max_iter)
+    if start is None or isinstance(start, str):
+        way = "k-means++" if start is None else start
+        centres = best_start(points, k, way, restarts, np.random.default_rng(seed), max_iter)
+    else:
+        centres = points.as_centres(start, k)
+    labels, centres, converged, iterations = yield from lloyd.run(points, centres, max_iter)
+    if not converged:
+        warn_of_limit("k-means", max_iter)
+    named = pd.Series(labels, index=points.names, name="cluster")
+    total = cost(points, labels, centres)
+    return KMeans(named, points.as_profiles(centres), total, converged, iterations)
+
+
+@Algorithm
+def lloyd(points: Points, centres: Floats, max_iter: int) -> Run[tuple[Ints, Floats, bool, int]]:
+    #: Choose k starting centres
+    before, moves = None, 0
+    yield Start(points, centres)
+
+    #: Repeat:
+    while True:
+        #: Assign each gene to its nearest centre
+        labels = assign(points.squared_distances(centres))
+        yield Assigned(labels, centres)
+
+        #: If no gene changed cluster, stop
+        converged = before is not None and bool((labels == before).all())
+        if converged or moves == max_iter:
+            yield Finished(labels, centres, converged)
+            return labels, centres, converged, moves
+
+        #: Move each centre to the mean of its genes
+        members = labels == np.arange(len(centres))[:, None]
+        centres = members @ points.x / np.bincount(labels)[:, None]
+        before, moves = labels, moves + 1
+        yield Moved(labels, centres)
+
+
+def assign(squared: Floats) -> Ints:
+    """Each gene's nearest centre. A centre that nobody chose takes the worst-served gene."""
+    labels = first_least(squared)
+    while not (sizes := np.bincount(labels, minlength=len(squared))).all():
+        spare = sizes[labels] > 1  # or the gene would leave another cluster empty
+        far = np.where(spare, squared[labels, np.arange(len(labels))], -1)
+        labels[np.argmax(far >= far.max() * (1 - TIE))] = sizes.argmin()
+    return labels
+
+
+def cost(points: Points, labels: Ints, centres: Floats) -> float:
+    return float(points.squared_distances(centres)[labels, np.arange(points.n)].sum())
+
+
+def plus_plus(points: Points, k: int, random: np.random.Generator) -> Floats:
+    """k-means++: draw each centre with a chance that grows as the squared distance from the rest.
+
+    Of a few such draws it keeps the one that lowers the cost most.
+    """
+    chosen = [random.integers(points.n)]
+    nearest = points.squared_distances(points.x[chosen])[0]
+    for luck in random.random((k - 1, 2 + int(np.log(k)))):
+        running = nearest.cumsum()
+        drawn = running.searchsorted(luck * running[-1])
+        after = np.minimum(nearest, points.squared_distances(points.x[drawn]))
+        best = first_least(after.sum(axis=1))
+        chosen.append(drawn[best])
+        nearest = after[best]
+    return points.x[chosen]
+
+
+def at_random(points: Points, k: int, random: np.random.Generator) -> Floats:
+    return points.x[random.choice(points.n, k, replace=False)]
+
+
+def best_start(
+    points: Points, k: int, way: str, restarts: int, random: np.random.Generator, max_iter: int
+) -> Floats:
+    """Of several drawn starts, the one whose run ends at the least cost."""
+    ways = {"k-means++": plus_plus, "random": at_random}
+    check_choice("start, unless it is k centres,", way, ways)
+    starts = [ways[way](points, k, random) for _ in range(restarts)]
+    if restarts == 1:
+        return starts[0]
+    costs = [cost(points, *lloyd(points, start, max_iter)[:2]) for start in starts]
+    return starts[int(first_least(np.array(costs)))]
+
+
+def check_run(restarts: int, seed: int, max_iter: int) -> None:
+    check_count("restarts", restarts, 1, 10_000)
+    check_count("seed", seed, 0)
+    check_count("max_iter", max_iter, 1)
+
+
+def warn_of_limit(job: str, max_iter: int) -> None:
+    message = f"{job} stopped at max_iter={max_iter} before it settled. Raise max_iter."
+    warnings.warn(message, RuntimeWarning, stacklevel=4)  # the line that called the algorithm

@@ -1,0 +1,89 @@
+"""Genes as points, and their squared distances to a few centres, for k-means and mixtures."""
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from ..data.tables import Floats, Ints, Table, as_table
+from ..errors import InputError, check_count
+
+MOST_PAIRS = 50_000_000  # of a gene and a centre
+TIE = 1e-9  # relative; values this close are equal, so that rounding never settles a tie
+
+
+class Points:
+    """`x` holds the rows less `origin`, a point among them, so that a shift costs no digits."""
+
+    def __init__(self, table: Table, k: int) -> None:
+        frame = as_table(table, gaps=False)
+        values, (self.n, self.m) = frame.to_numpy(), frame.shape
+        self.names, self.conditions = frame.axes
+        check_count("k", k, 1)
+        sample = np.sort(values[:: 1 + self.n // 32], axis=0)
+        self.origin = sample[len(sample) // 2]
+        self._padded = np.empty((self.n, self.m + 2), order="F" if np.isfortran(values) else "C")
+        self.x = np.subtract(values, self.origin, out=self._padded[:, :-2])
+        self.squares = np.einsum("ij,ij->i", self.x, self.x)
+        self._padded[:, -2], self._padded[:, -1] = 1, self.squares
+        self._latest: tuple[Floats, Floats] | None = None
+        self._check_room_for(k)
+
+    def squared_distances(self, centres: Floats) -> Floats:
+        """One row a centre and one column a gene. Asking twice running costs nothing."""
+        if not self._latest or self._latest[0] is not centres:
+            few = self.x.size * len(centres) < 20_000
+            found = cdist(centres, self.x, "sqeuclidean") if few else self._by_product(centres)
+            self._latest = centres, found
+        return self._latest[1]
+
+    def _by_product(self, c: Floats) -> Floats:
+        """A speed trick: |x - c|² = -2 c·x + |c|² + |x|², which is one matrix product.
+
+        The subtraction loses digits when x is very close to c, so such genes are measured directly.
+        """
+        squared = np.column_stack([-2 * c, (c * c).sum(axis=1), np.ones(len(c))]) @ self._padded.T
+        risky = np.flatnonzero(squared.min(axis=0) < 1e-4 * self.squares)
+        if len(risky):
+            squared[:, risky] = cdist(c, self.x[risky], "sqeuclidean")
+        return squared
+
+    def as_centres(self, start: Table, k: int) -> Floats:
+        """The caller's starting centres, measured from the origin."""
+        wanted = f"start must be {k} centres of {self.m} numbers each, as in table.iloc[:{k}]."
+        try:
+            frame = as_table(start, gaps=False)
+        except InputError as error:
+            raise InputError(f"{wanted} {error}") from None
+        if frame.shape != (k, self.m):
+            raise InputError(f"{wanted} It has {frame.shape[0]} of {frame.shape[1]}.")
+        named = isinstance(start, pd.DataFrame) and frame.columns.is_unique
+        if named and set(frame.columns) == set(self.conditions):
+            frame = frame.reindex(columns=self.conditions)
+        return frame.to_numpy() - self.origin
+
+    def as_profiles(self, centres: Floats) -> pd.DataFrame:
+        return pd.DataFrame(centres + self.origin, columns=self.conditions, copy=False)
+
+    def _check_room_for(self, k: int) -> None:
+        if len(set(self.x[: 2 * k, 0].tolist())) < k:  # one column nearly always settles it
+            refuse_too_few(len(np.unique(self.x, axis=0)), k)
+        if self.n * k > MOST_PAIRS:
+            raise InputError(
+                f"{self.n:,} genes times k = {k:,} is over the limit of {MOST_PAIRS:,}. Lower k, "
+                "or keep the most variable genes with ll.screen(table, keep=...)."
+            )
+        if self.squares.max() < 1e-200 and self.x.any():
+            raise InputError("The genes differ by under 1e-100. Multiply the table by a constant.")
+
+
+def refuse_too_few(distinct: int, k: int) -> None:
+    if distinct < k:
+        raise InputError(
+            f"k = {k} clusters need {k} distinct rows, but the number of distinct rows is "
+            f"{distinct}. Choose k of at most {distinct}."
+        )
+
+
+def first_least(values: Floats) -> Ints:
+    """As argmin(axis=0) for values of at least 0, but a near tie goes to the lowest index."""
+    return (values <= values.min(axis=0) * (1 + TIE)).argmax(axis=0)
