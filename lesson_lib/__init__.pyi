@@ -1,7 +1,9 @@
 from . import views as views
 from .algorithms.agglomerate import agglomerate as agglomerate
+from .algorithms.basic_click import basic_click as basic_click
 from .algorithms.divide import divide as divide
 from .algorithms.linkages import LanceWilliams as LanceWilliams
+from .algorithms.min_cut import min_cut as min_cut
 from .algorithms.neighbor_join import neighbor_join as neighbor_join
 from .algorithms.tree import Tree as Tree
 from .data import datasets as datasets

@@ -1,19 +1,22 @@
-"""Check a square matrix of distances."""
+"""Check a square matrix of distances, similarities or weights."""
+
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import issymmetric
 
 from ..errors import InputError, check_size
-from .tables import LARGEST, Floats, Table, as_floats, cell, first_true, quoted
+from .tables import LARGEST, Floats, Mask, Table, as_floats, cell, first_true, quoted
 
 FROM_TABLE = "If this is an expression table, pass ll.distances(table, metric) instead."
+SIMILARITIES_FROM_TABLE = "If this is an expression table, pass ll.similarities(table) instead."
 ROUNDING = 1e-6  # relative; covers a matrix that was computed in single precision
 
 
 def as_distances(D: Table, job: str, limit: int) -> tuple[Floats, pd.Index]:
     """The exactly symmetric values (do not write to them) and the names."""
-    frame = _as_square(D)
+    frame = _as_square(D, FROM_TABLE)
     check_size(job, len(frame), limit, matrices=2)
     values = frame.to_numpy()
     clean = values.min() >= 0 and values.max() <= LARGEST and not values.diagonal().any()
@@ -23,14 +26,31 @@ def as_distances(D: Table, job: str, limit: int) -> tuple[Floats, pd.Index]:
     return (values.T if values.flags.f_contiguous else values), frame.index
 
 
-def _as_square(matrix: Table) -> pd.DataFrame:
+def as_similarities(
+    S: Table, job: str, limit: int, noun: str = "similarity"
+) -> tuple[Floats, pd.Index]:
+    """An exactly symmetric copy of the values, and the names. The diagonal is ignored: it is 0."""
+    frame = _as_square(S, SIMILARITIES_FROM_TABLE)
+    check_size(job, len(frame), limit, matrices=3)
+    values = np.array(frame, order="C")
+    np.fill_diagonal(values, 0)
+    if not (-LARGEST <= values.min() <= values.max() <= LARGEST and issymmetric(values)):
+        problem = (
+            f"The mirror cell differs, but a pair has only one {noun}. Correct one of the two, or "
+            f"average the matrix with its transpose. {SIMILARITIES_FROM_TABLE}"
+        )
+        _refuse(frame, noun, _asymmetric(values, _noise(frame, values, noun)), problem)
+        values = (values + values.T) / 2
+    return values, frame.index
+
+
+def _as_square(matrix: Table, remedy: str) -> pd.DataFrame:
     """A frame with the same names, in the same order, on both axes."""
     frame = as_floats(matrix)
     rows, columns = frame.axes
     if len(rows) != len(columns):
         raise InputError(
-            f"Expected a square matrix; got {len(rows)} rows and {len(columns)} columns. "
-            + FROM_TABLE
+            f"Expected a square matrix; got {len(rows)} rows and {len(columns)} columns. {remedy}"
         )
     as_text = frame.index.map(str), frame.columns.map(str)  # CSV headers turn 7 into "7"
     if as_text[0].equals(as_text[1]):
@@ -44,32 +64,43 @@ def _as_square(matrix: Table) -> pd.DataFrame:
     odd = int(np.argmax(as_text[0] != as_text[1]))
     raise InputError(
         f"Row {quoted(rows[odd])} faces column {quoted(columns[odd])}, but a square matrix has "
-        f"the same names on both axes. {FROM_TABLE}"
+        f"the same names on both axes. {remedy}"
     )
 
 
 def _without_rounding_noise(frame: pd.DataFrame) -> Floats:
     values = frame.to_numpy()
-
-    def refuse(bad: np.ndarray, problem: str) -> None:
-        if bad.any():
-            row, column = first_true(bad)
-            place = cell(frame, row, column)
-            raise InputError(f"The distance at {place} is {values[row, column]:.10g}. {problem}")
-
-    refuse(~(np.abs(values) <= LARGEST), "Every pair needs a finite distance: drop that gene.")
-    sample = np.abs(values[:: 1 + len(values) // 50])
-    near = np.quantile(sample[sample > 0], 0.25, method="lower") if sample.any() else 0
-    noise = ROUNDING * min(sample.max(), 1000 * near) + 1e-14  # an outlier excuses nothing
+    refuse = partial(_refuse, frame, "distance")
+    noise = _noise(frame, values, "distance")
     similarities = np.allclose(values.diagonal(), 1)
     remedy = "If these are similarities S, pass 1 - S." if similarities else FROM_TABLE
     refuse(np.diag(np.abs(values.diagonal()) > noise), f"A gene is at 0 from itself. {remedy}")
     refuse(values < -noise, f"Distances cannot be negative. {FROM_TABLE}")
     refuse(
-        ~np.isclose(values, values.T, rtol=ROUNDING, atol=noise),
+        _asymmetric(values, noise),
         "The mirror cell differs, but distances are symmetric. Correct one of the two, or pass "
         f"(D + D.T) / 2. {FROM_TABLE}",
     )
     values = np.maximum((values + values.T) / 2, 0)
     np.fill_diagonal(values, 0)
     return values
+
+
+def _noise(frame: pd.DataFrame, values: Floats, noun: str) -> float:
+    """How large an error rounding can explain. Values that are not finite are refused."""
+    finite = np.abs(values) <= LARGEST
+    _refuse(frame, noun, ~finite, f"Every pair needs a finite {noun}: drop that gene.")
+    sample = np.abs(values[:: 1 + len(values) // 50])
+    near = np.quantile(sample[sample > 0], 0.25, method="lower") if sample.any() else 0
+    return ROUNDING * min(sample.max(), 1000 * near) + 1e-14  # an outlier excuses nothing
+
+
+def _asymmetric(values: Floats, noise: float) -> Mask:
+    return ~np.isclose(values, values.T, rtol=ROUNDING, atol=noise)
+
+
+def _refuse(frame: pd.DataFrame, noun: str, bad: Mask, problem: str) -> None:
+    if bad.any():
+        row, column = first_true(bad)
+        value = frame.to_numpy()[row, column]
+        raise InputError(f"The {noun} at {cell(frame, row, column)} is {value:.10g}. {problem}")

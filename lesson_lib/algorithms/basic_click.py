@@ -1,0 +1,97 @@
+"""Basic-CLICK, as in Figure 4.1 of the lecture notes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..data.matrices import as_similarities
+from ..data.tables import Floats, Ints, Mask, Table
+from .min_cut import lightest_cut
+from .steps import Algorithm, Run, Step
+
+MOST_VERTICES = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Kernels:
+    labels: pd.Series
+
+
+@dataclass(frozen=True, eq=False)
+class Start(Step):
+    names: pd.Index
+    weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Singleton(Step):
+    part: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Weighed(Step):
+    part: Ints
+    side: Mask
+    weight: float  # with the negative edges put back
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel(Step):
+    part: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Split(Step):
+    halves: tuple[Ints, Ints]
+
+
+@dataclass(frozen=True, eq=False)
+class Finished(Step):
+    labels: Ints
+
+
+@Algorithm
+def basic_click(W: Table) -> Run[Kernels]:
+    """Split a graph of log-odds along its lightest cuts, into kernels and singletons."""
+    weights, names = as_similarities(W, "basic_click", MOST_VERTICES, "weight")
+    #: Start with the whole graph as the only part
+    yield Start(names, weights)
+    #: Break it into kernels and singletons
+    kernels = yield from find_kernels.run(weights)
+    labels = np.full(len(names), -1)
+    for number, kernel in enumerate(sorted(kernels, key=min)):
+        labels[kernel] = number
+    #: Return the kernels; the rest are singletons
+    yield Finished(labels)
+    return Kernels(pd.Series(labels, names, name="cluster"))
+
+
+@Algorithm
+def find_kernels(weights: Floats) -> Run[list[Ints]]:
+    # The notes recurse. A stack does the same, and Python allows it to be deeper.
+    waiting, kernels = [np.arange(len(weights))], []
+    #: While a part G is waiting:
+    while waiting:
+        part = waiting.pop()
+        #: If G is one vertex, it is a singleton
+        if len(part) == 1:
+            yield Singleton(part)
+            continue
+
+        #: Find the lightest cut C without the negative edges
+        graph = weights[part][:, part]
+        side = lightest_cut(np.maximum(graph, 0)).side
+        weight = graph[side][:, ~side].sum()  # the negative edges count again
+        yield Weighed(part, side, weight)
+
+        #: If C weighs over 0 with them back, G is a kernel
+        if weight > 0:
+            kernels.append(part)
+            yield Kernel(part)
+        #: Otherwise split G along C; both halves wait
+        else:
+            first, second = part[side == side[0]], part[side != side[0]]
+            waiting += [second, first]
+            yield Split((first, second))
+    return kernels
