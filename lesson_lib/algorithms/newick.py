@@ -6,8 +6,13 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 
-def newick(root: int, branches: Mapping[int, Sequence[tuple[int, float]]], names: pd.Index) -> str:
-    """`branches[node]` lists (child, length). A node that is not in it is a leaf."""
+def newick(
+    root: int,
+    branches: Mapping[int, Sequence[tuple[int, float | None]]],
+    names: pd.Index,
+    notes: Mapping[int, str] | None = None,
+) -> str:
+    """`branches[node]` lists (child, length), and `notes[node]` labels it. Others are leaves."""
     parts: list[str] = []
     todo: list[int | str] = [";", root]  # a stack, because recursion fails on a long chain
     while todo:
@@ -18,8 +23,13 @@ def newick(root: int, branches: Mapping[int, Sequence[tuple[int, float]]], names
             parts.append(_label(str(names[item])))
         else:
             parts.append("(")
+            closing = ")" + (notes[item] if notes else "")
             for number, (child, length) in enumerate(reversed(branches[item])):
-                todo += ["," if number else ")", f":{float(length)!r}", child]
+                todo += [
+                    "," if number else closing,
+                    "" if length is None else f":{float(length)!r}",
+                    child,
+                ]
     return "".join(parts)
 
 

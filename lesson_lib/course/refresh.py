@@ -29,7 +29,7 @@ def refresh(path: Path) -> None:
         where = {"metadata": {"path": path.parent}}
         NotebookClient(
             notebook, store_widget_state=False, record_timing=False, resources=where
-        ).execute(env={**os.environ, FOR_READERS: "1"})
+        ).execute(env={**os.environ, FOR_READERS: "1", "TQDM_DISABLE": "1"})
     except (OSError, ValueError, CellExecutionError) as error:
         raise InputError(f"{path} was left as it was: {error}") from None
     notebook.metadata.language_info.pop("version", None)

@@ -56,3 +56,11 @@ def singletons_apart(labels: Ints) -> Ints:
     """Give each singleton a cluster of its own."""
     alone = labels < 0
     return np.where(alone, labels.max() + alone.cumsum(), labels)
+
+
+def from_groups(groups: Sequence[Ints], names: pd.Index) -> pd.Series:
+    """Number the groups of positions by their first gene. Any other gene is a singleton."""
+    labels = np.full(len(names), -1)
+    for number, group in enumerate(sorted(groups, key=min)):
+        labels[group] = number
+    return pd.Series(labels, index=names, name="cluster")

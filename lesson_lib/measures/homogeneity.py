@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..data.labels import Labels, as_labels
+from ..data.labels import Labels, as_labels, singletons_apart
+from ..data.matrices import as_similarities
 from ..data.prepare import DROP_FLAT
 from ..data.tables import Ints, Table, as_table, is_flat, quoted, refuse_genes
-from ..errors import InputError
+from ..errors import InputError, check_number
 from .correlation import unit_rows
-from .distances import similarities
+from .distances import MOST_GENES, similarities
 
 
 class Homogeneity(NamedTuple):
@@ -24,6 +25,11 @@ class Homogeneity(NamedTuple):
 class Separation(NamedTuple):
     average: float
     maximum: float
+
+
+class ThresholdScores(NamedTuple):
+    homogeneity: float
+    separation: float
 
 
 def homogeneity(table: Table, labels: Labels) -> Homogeneity:
@@ -48,6 +54,26 @@ def separation(table: Table, labels: Labels) -> Separation:
     different = ~np.eye(len(sizes), dtype=bool)
     average = np.average(r[different], weights=np.outer(sizes, sizes)[different])
     return Separation(float(average), float(r[different].max()))
+
+
+def threshold_scores(S: Table, labels: Labels, threshold: float) -> ThresholdScores:
+    """With only similarities: the shares of mates, and of non-mates, that are above a threshold.
+
+    Here singletons do count, as non-mates of every gene.
+    """
+    similarity, names = as_similarities(S, "threshold_scores", MOST_GENES)
+    cluster = singletons_apart(as_labels(labels, names).to_numpy())
+    check_number("threshold", threshold)
+    together = cluster[:, None] == cluster
+    kinds = {"mates": np.triu(together, 1), "non-mates": np.triu(~together, 1)}
+    for kind, pairs in kinds.items():
+        if not pairs.any():
+            raise InputError(
+                f"The threshold scores are undefined: labels makes no two genes {kind}."
+            )
+    return ThresholdScores(
+        *(float((similarity[pairs] > threshold).mean()) for pairs in kinds.values())
+    )
 
 
 def fingerprints(genes: pd.DataFrame, cluster: Ints) -> pd.DataFrame:
