@@ -52,6 +52,8 @@ def _as_square(matrix: Table, remedy: str) -> pd.DataFrame:
         raise InputError(
             f"Expected a square matrix; got {len(rows)} rows and {len(columns)} columns. {remedy}"
         )
+    if rows.equals(columns):
+        return frame
     as_text = frame.index.map(str), frame.columns.map(str)  # CSV headers turn 7 into "7"
     if as_text[0].equals(as_text[1]):
         return frame
