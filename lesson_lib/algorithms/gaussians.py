@@ -1,6 +1,6 @@
 """The two halves of EM for a mixture of Gaussians. Matrices have one row a component."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class Gaussians:
         else:
             rulers = self.axes / np.sqrt(self.variances[:, None])
             scaled = ((points.x - mu) @ ruler for mu, ruler in zip(self.means, rulers, strict=True))
-            squared = np.array([np.einsum("ij,ij->i", u, u) for u in scaled])
+            squared = np.array([np.vecdot(u, u) for u in scaled])
         log_volume = points.m * np.log(2 * np.pi * self.variances).mean(axis=1, keepdims=True)
         return -0.5 * (squared + log_volume)
 
@@ -53,20 +53,30 @@ def expect(points: Points, model: Gaussians) -> tuple[Floats, float]:
     return terms / total, float((top + np.log(total)).sum())
 
 
-def maximise(points: Points, z: Floats, old: Gaussians, covariance: str, floor: float) -> Gaussians:
-    """The likeliest weights, means and variances, if gene i counts z[j, i] towards component j."""
-    sizes = z.sum(axis=1, keepdims=True)
-    weights, divisor = sizes[:, 0] / points.n, np.where(sizes > 0, sizes, 1)
-    means = np.where(sizes > 0, z @ points.x / divisor, old.means)
+def refit_means(points: Points, z: Floats, model: Gaussians) -> Gaussians:
+    """Gene i counts z[j, i] towards mean j. A component with no share of any gene stays put."""
+    sizes, sums = z.sum(axis=1, keepdims=True), (points.x.T @ z.T).T
+    return replace(model, means=np.divide(sums, sizes, out=model.means.copy(), where=sizes > 0))
+
+
+def refit_variances(
+    points: Points, z: Floats, model: Gaussians, covariance: str, floor: float
+) -> Gaussians:
+    """Weighted mean squares about the new means, but no less than `floor`."""
+    sizes = np.where(model.weights > 0, points.n * model.weights, 1)[:, None]
     if covariance == "full":
-        scatter = np.array([_scatter(points.x, *pair) for pair in zip(z, means, strict=True)])
-        variances, axes = np.linalg.eigh(scatter / divisor[:, None])
-        least = np.maximum(floor, 1e-14 * variances[:, -1:])  # anything less is rounding error
-        return Gaussians(weights, means, np.maximum(variances, least), axes)
-    variances = np.vecdot(z, points.squared_distances(means))[:, None] / (points.m * divisor)
+        scatter = np.array([_scatter(points.x, *pair) for pair in zip(z, model.means, strict=True)])
+        variances, axes = np.linalg.eigh(scatter / sizes[:, None])
+        return replace(model, variances=np.maximum(variances, least(variances, floor)), axes=axes)
+    variances = np.vecdot(z, points.squared_distances(model.means))[:, None] / (points.m * sizes)
     if covariance == "shared":
-        variances[:] = weights @ variances
-    return Gaussians(weights, means, np.maximum(variances, floor))
+        variances[:] = model.weights @ variances
+    return replace(model, variances=np.maximum(variances, floor))
+
+
+def least(variances: Floats, floor: float) -> Floats:
+    """The floor, raised where an ellipse is so long that its width would be rounding error."""
+    return np.maximum(floor, 1e-14 * variances.max(axis=1, keepdims=True))
 
 
 def _scatter(x: Floats, share: Floats, mean: Floats) -> Floats:

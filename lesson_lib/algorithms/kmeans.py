@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..data.tables import Floats, Ints, Table
-from ..errors import check_choice, check_count
+from ..errors import check_count
 from .points import TIE, Points, first_least
+from .starts import draw_starts
 from .steps import Algorithm, Run, Step
 
 
@@ -70,7 +71,7 @@ def kmeans(
     check_run(restarts, seed, max_iter)
     if start is None or isinstance(start, str):
         way = "k-means++" if start is None else start
-        centres = best_start(points, k, way, restarts, np.random.default_rng(seed), max_iter)
+        centres = best_start(points, draw_starts(points, k, way, restarts, seed), max_iter)
     else:
         centres = points.as_centres(start, k)
     labels, centres, converged, iterations = yield from lloyd.run(points, centres, max_iter)
@@ -100,8 +101,7 @@ def lloyd(points: Points, centres: Floats, max_iter: int) -> Run[tuple[Ints, Flo
             return labels, centres, converged, moves
 
         #: Move each centre to the mean of its genes
-        members = labels == np.arange(len(centres))[:, None]
-        centres = members @ points.x / np.bincount(labels)[:, None]
+        centres = points.means(labels)
         before, moves = labels, moves + 1
         yield Moved(labels, centres)
 
@@ -120,35 +120,9 @@ def cost(points: Points, labels: Ints, centres: Floats) -> float:
     return float(points.squared_distances(centres)[labels, np.arange(points.n)].sum())
 
 
-def plus_plus(points: Points, k: int, random: np.random.Generator) -> Floats:
-    """k-means++: draw each centre with a chance that grows as the squared distance from the rest.
-
-    Of a few such draws it keeps the one that lowers the cost most.
-    """
-    chosen = [random.integers(points.n)]
-    nearest = points.squared_distances(points.x[chosen])[0]
-    for luck in random.random((k - 1, 2 + int(np.log(k)))):
-        running = nearest.cumsum()
-        drawn = running.searchsorted(luck * running[-1])
-        after = np.minimum(nearest, points.squared_distances(points.x[drawn]))
-        best = first_least(after.sum(axis=1))
-        chosen.append(drawn[best])
-        nearest = after[best]
-    return points.x[chosen]
-
-
-def at_random(points: Points, k: int, random: np.random.Generator) -> Floats:
-    return points.x[random.choice(points.n, k, replace=False)]
-
-
-def best_start(
-    points: Points, k: int, way: str, restarts: int, random: np.random.Generator, max_iter: int
-) -> Floats:
-    """Of several drawn starts, the one whose run ends at the least cost."""
-    ways = {"k-means++": plus_plus, "random": at_random}
-    check_choice("start, unless it is k centres,", way, ways)
-    starts = [ways[way](points, k, random) for _ in range(restarts)]
-    if restarts == 1:
+def best_start(points: Points, starts: list[Floats], max_iter: int) -> Floats:
+    """The start whose run ends at the least cost."""
+    if len(starts) == 1:
         return starts[0]
     costs = [cost(points, *lloyd(points, start, max_iter)[:2]) for start in starts]
     return starts[int(first_least(np.array(costs)))]

@@ -1,15 +1,17 @@
 """A mixture of Gaussians, fitted by expectation-maximisation (the slides on mixtures and EM)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from ..data.tables import Floats, Table
 from ..errors import InputError, check_choice, check_number
-from .gaussians import Gaussians, expect, maximise
-from .kmeans import best_start, check_run, lloyd, plus_plus, warn_of_limit
+from .gaussians import Gaussians, expect, least, refit_means, refit_variances
+from .kmeans import check_run, cost, lloyd, warn_of_limit
 from .points import Points, first_least
+from .starts import draw_starts
 from .steps import Algorithm, Run, Step
 
 MOST_FOR_FULL = 500  # conditions
@@ -58,7 +60,17 @@ class Expected(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Maximised(Step):
+class NewWeights(Step):
+    model: Gaussians
+
+
+@dataclass(frozen=True, eq=False)
+class NewMeans(Step):
+    model: Gaussians
+
+
+@dataclass(frozen=True, eq=False)
+class NewVariances(Step):
     model: Gaussians
 
 
@@ -133,10 +145,18 @@ def em(
             yield (end := Finished(model, z, log_likelihood, converged, moves))
             return end
 
-        #: M: refit weights, means and variances to the shares
-        model = maximise(points, z, model, covariance, floor)
+        #: M: set each weight to its share of all genes
+        model = replace(model, weights=z.mean(axis=1))
+        yield NewWeights(model)
+
+        #: M: set each mean to the weighted mean
+        model = refit_means(points, z, model)
+        yield NewMeans(model)
+
+        #: M: set each variance to the weighted variance
+        model = refit_variances(points, z, model, covariance, floor)
         before, moves = log_likelihood, moves + 1
-        yield Maximised(model)
+        yield NewVariances(model)
 
 
 def count_parameters(k: int, m: int, covariance: str) -> int:
@@ -145,23 +165,28 @@ def count_parameters(k: int, m: int, covariance: str) -> int:
 
 
 def collapsed(model: Gaussians, floor: float) -> tuple[int, ...]:
-    flat = model.variances.min(axis=1) <= np.maximum(floor, 1e-14 * model.variances.max(axis=1))
+    flat = (model.variances <= least(model.variances, floor)).any(axis=1)
     return tuple(np.flatnonzero(flat | (model.weights == 0)).tolist())
 
 
 def _starts(points: Points, k: int, restarts: int, seed: int) -> list[Floats]:
     """The centres that k-means ends on, then bare k-means++ draws, which vary more."""
-    random = np.random.default_rng(seed)
-    settled = lloyd(points, best_start(points, k, "k-means++", restarts, random, 100), 100)[1]
-    return [settled, *(plus_plus(points, k, random) for _ in range(restarts - 1))]
+    drawn = draw_starts(points, k, "k-means++", restarts, seed)
+    runs = [lloyd(points, centres, 100)[:2] for centres in drawn]
+    _, settled = runs[int(first_least(np.array([cost(points, *run) for run in runs])))]
+    return [settled, *drawn[1:]]
 
 
 def _most_promising(points: Points, starts: list[Floats], covariance: str, floor: float) -> Floats:
     """Try each start briefly. A collapse inflates the likelihood, so it counts against a start."""
     if len(starts) == 1:
         return starts[0]
-    ends = (em(points, means, covariance, floor, 30, 1e-3) for means in starts)
-    faults, fits = np.array([(len(collapsed(e.model, floor)), e.log_likelihood) for e in ends]).T
+    trials = (em(points, means, covariance, floor, 30, 1e-3) for means in starts)
+    first = next(trials)
+    if first.iterations <= 2 and first.z.max(axis=0).min() > 0.99:
+        return starts[0]  # the clusters of k-means leave no gene in doubt
+    scores = [(len(collapsed(e.model, floor)), e.log_likelihood) for e in chain([first], trials)]
+    faults, fits = np.transpose(scores)
     fits[faults > faults.min()] = -np.inf
     return starts[np.argmax(fits > fits.max() - 1e-4 * points.n)]
 
@@ -169,7 +194,7 @@ def _most_promising(points: Points, starts: list[Floats], covariance: str, floor
 def _typical_variance(points: Points, means: Floats) -> float:
     """A median, so that neither the units nor an outlier decide where the floor lies."""
     for squared in points.squared_distances(means).min(axis=0), points.squares:
-        if (apart := squared > 1e-24 * points.squares).any():
+        if (apart := squared > 1e-22 * (points.squares + points.typical)).any():
             return float(np.quantile(squared[apart], 0.5, method="lower")) / points.m
     return 1.0
 

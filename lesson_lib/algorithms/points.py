@@ -7,7 +7,9 @@ from scipy.spatial.distance import cdist
 from ..data.tables import Floats, Ints, Table, as_table
 from ..errors import InputError, check_count
 
+MOST_CENTRES = 1000
 MOST_PAIRS = 50_000_000  # of a gene and a centre
+FEW = 20_000  # multiplications; below this, a speed trick costs more than it saves
 TIE = 1e-9  # relative; values this close are equal, so that rounding never settles a tie
 
 
@@ -21,27 +23,47 @@ class Points:
         check_count("k", k, 1)
         sample = np.sort(values[:: 1 + self.n // 32], axis=0)
         self.origin = sample[len(sample) // 2]
-        self._padded = np.empty((self.n, self.m + 2), order="F" if np.isfortran(values) else "C")
+        self._padded = np.empty((self.n, self.m + 2))  # x, 1 and |x|², for `_by_product`
         self.x = np.subtract(values, self.origin, out=self._padded[:, :-2])
-        self.squares = np.einsum("ij,ij->i", self.x, self.x)
+        self.squares = np.vecdot(self.x, self.x)
+        self.typical = np.partition(self.squares, self.n // 2)[self.n // 2]
         self._padded[:, -2], self._padded[:, -1] = 1, self.squares
-        self._latest: tuple[Floats, Floats] | None = None
+        self._latest: tuple[Floats, Floats] = np.empty(0), np.empty(0)
+        self._sums: tuple[Ints, Floats] = np.full(self.n, -1), np.empty(0)
         self._check_room_for(k)
 
     def squared_distances(self, centres: Floats) -> Floats:
-        """One row a centre and one column a gene. Asking twice running costs nothing."""
-        if not self._latest or self._latest[0] is not centres:
-            few = self.x.size * len(centres) < 20_000
-            found = cdist(centres, self.x, "sqeuclidean") if few else self._by_product(centres)
-            self._latest = centres, found
-        return self._latest[1]
+        """One row a centre, one column a gene. Only centres that moved are measured again."""
+        if self.x.size * len(centres) < FEW:
+            return cdist(centres, self.x, "sqeuclidean")
+        last, squared = self._latest
+        if last.shape != centres.shape or (moved := (last != centres).any(axis=1)).all():
+            squared = self._by_product(centres)
+        elif moved.any():
+            squared = squared.copy()
+            squared[moved] = self._by_product(centres[moved])
+        self._latest = centres, squared
+        return squared
+
+    def means(self, labels: Ints) -> Floats:
+        """Each cluster's mean. If few genes changed cluster, the last sums are only corrected."""
+        sizes, (last, sums) = np.bincount(labels), self._sums
+        member = np.eye(len(sizes))
+        moved = np.flatnonzero(labels != last)
+        # Taking a far outlier away from a sum would leave only its rounding error.
+        if 4 * len(moved) < self.n and (self.squares[moved] < 1e4 * self.typical).all():
+            sums = sums + (member[labels[moved]] - member[last[moved]]).T @ self.x[moved]
+        else:
+            sums = (self.x.T @ member[labels]).T
+        self._sums = labels, sums
+        return sums / sizes[:, None]
 
     def _by_product(self, c: Floats) -> Floats:
         """A speed trick: |x - c|² = -2 c·x + |c|² + |x|², which is one matrix product.
 
         The subtraction loses digits when x is very close to c, so such genes are measured directly.
         """
-        squared = np.column_stack([-2 * c, (c * c).sum(axis=1), np.ones(len(c))]) @ self._padded.T
+        squared = np.column_stack([-2 * c, np.vecdot(c, c), np.ones(len(c))]) @ self._padded.T
         risky = np.flatnonzero(squared.min(axis=0) < 1e-4 * self.squares)
         if len(risky):
             squared[:, risky] = cdist(c, self.x[risky], "sqeuclidean")
@@ -67,6 +89,7 @@ class Points:
     def _check_room_for(self, k: int) -> None:
         if len(set(self.x[: 2 * k, 0].tolist())) < k:  # one column nearly always settles it
             refuse_too_few(len(np.unique(self.x, axis=0)), k)
+        check_count("k", k, 1, MOST_CENTRES)
         if self.n * k > MOST_PAIRS:
             raise InputError(
                 f"{self.n:,} genes times k = {k:,} is over the limit of {MOST_PAIRS:,}. Lower k, "
@@ -86,4 +109,8 @@ def refuse_too_few(distinct: int, k: int) -> None:
 
 def first_least(values: Floats) -> Ints:
     """As argmin(axis=0) for values of at least 0, but a near tie goes to the lowest index."""
-    return (values <= values.min(axis=0) * (1 + TIE)).argmax(axis=0)
+    least = values <= values.min(axis=0) * (1 + TIE)
+    if least.ndim == 1 or least.size < FEW:
+        return least.argmax(axis=0)
+    countdown = np.arange(len(values), 0, -1, dtype=np.int16)[:, None]  # max is quicker than argmax
+    return len(values) - (least * countdown).max(axis=0).astype(np.intp)
