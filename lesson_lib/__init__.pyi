@@ -1,8 +1,13 @@
 from . import views as views
 from .algorithms.agglomerate import agglomerate as agglomerate
 from .algorithms.basic_click import basic_click as basic_click
+from .algorithms.bayes_rule import derive_weight as derive_weight
+from .algorithms.click import click as click
+from .algorithms.click_graph import click_graph as click_graph
 from .algorithms.divide import divide as divide
+from .algorithms.fit_mate_model import fit_mate_model as fit_mate_model
 from .algorithms.linkages import LanceWilliams as LanceWilliams
+from .algorithms.mate_model import MateModel as MateModel
 from .algorithms.min_cut import min_cut as min_cut
 from .algorithms.neighbor_join import neighbor_join as neighbor_join
 from .algorithms.tree import Tree as Tree
