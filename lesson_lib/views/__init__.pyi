@@ -16,3 +16,10 @@ from .three_branches import ThreeBranches as ThreeBranches
 from .tree_reading import Flips as Flips
 from .tree_reading import rootings as rootings
 from .unrooted_trees import unrooted as unrooted
+from .centre_starts import PlaceCentres as PlaceCentres
+from .centre_starts import SpreadCentres as SpreadCentres
+from .collapse import Collapse as Collapse
+from .curves_by_k import curves_by_k as curves_by_k
+from .mixture_marks import ellipses as ellipses
+from .outlier import Outlier as Outlier
+from .responsibility import Responsibility as Responsibility

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 
 from ..algorithms import agglomerate, divide, neighbor_join
+from ..algorithms import kmeans, kmedoids, mixture
 from ..algorithms.steps import Step
 from ..errors import InputError
 from .agglomerate_steps import AgglomerateSteps
 from .divide_steps import DivideSteps
+from .kmeans_steps import KMeansSteps
+from .kmedoids_steps import KMedoidsSteps
+from .mixture_steps import MixtureSteps
 from .neighbor_join_steps import NeighborJoinSteps
 from .scenes import StepView
 
@@ -14,6 +18,9 @@ VIEWS: dict[type[Step], type[StepView]] = {
     agglomerate.Start: AgglomerateSteps,
     divide.Start: DivideSteps,
     neighbor_join.Start: NeighborJoinSteps,
+    kmeans.Start: KMeansSteps,
+    kmedoids.Start: KMedoidsSteps,
+    mixture.Start: MixtureSteps,
 }
 
 
