@@ -5,10 +5,10 @@ from .algorithms.bayes_rule import derive_weight as derive_weight
 from .algorithms.click import click as click
 from .algorithms.click_graph import click_graph as click_graph
 from .algorithms.divide import divide as divide
+from .algorithms.fit_mate_model import fit_mate_model as fit_mate_model
 from .algorithms.hcs import hcs as hcs
 from .algorithms.kmeans import kmeans as kmeans
 from .algorithms.kmedoids import kmedoids as kmedoids
-from .algorithms.fit_mate_model import fit_mate_model as fit_mate_model
 from .algorithms.linkages import LanceWilliams as LanceWilliams
 from .algorithms.mate_model import MateModel as MateModel
 from .algorithms.min_cut import min_cut as min_cut
@@ -18,6 +18,7 @@ from .algorithms.som import som as som
 from .algorithms.tree import Tree as Tree
 from .data import datasets as datasets
 from .data import simulate as simulate
+from .data.lineup import lineup as lineup
 from .data.prepare import impute as impute
 from .data.prepare import screen as screen
 from .data.prepare import shuffle as shuffle
@@ -33,6 +34,7 @@ from .measures.distances import similarities as similarities
 from .measures.homogeneity import homogeneity as homogeneity
 from .measures.homogeneity import separation as separation
 from .measures.homogeneity import threshold_scores as threshold_scores
+from .measures.scorecard import scorecard as scorecard
 from .measures.silhouette import silhouette as silhouette
 from .measures.wadp import wadp as wadp
 from .views.listing import source as source

@@ -25,8 +25,10 @@ class Map:
 @dataclass(frozen=True, eq=False)
 class Start(Step):
     genes: Floats
+    conditions: pd.Index
     shape: tuple[int, int]
     iterations: int
+    rate: float
     nodes: Floats
 
 
@@ -58,11 +60,11 @@ def som(
     shape: tuple[int, int],
     *,
     iterations: int = 20_000,
-    rate: float = 0.2,
+    rate: float = 0.02,
     standardize: bool = True,
     seed: int = 0,
 ) -> Run[Map]:
-    """Pull a grid of `shape` nodes into the data. The steps sample the iterations, ever more thinly."""
+    """Pull a grid of `shape` nodes into the data. The steps show a sample of the iterations."""
     frame = as_table(table, gaps=False)
     genes = np.ascontiguousarray(standardized(frame) if standardize else frame)
     on_grid = grid_distances(shape)
@@ -75,7 +77,7 @@ def som(
     #: Put each node of the grid on a random gene
     random = np.random.default_rng(seed)
     nodes = genes[random.choice(len(genes), len(on_grid), replace=len(on_grid) > len(genes))]
-    yield Start(genes, (shape[0], shape[1]), iterations, nodes)
+    yield Start(genes, frame.columns, (shape[0], shape[1]), iterations, rate, nodes)
 
     with progress("SOM", iterations) as done:
         #: For i = 0, 1, ..., T - 1:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -40,7 +41,8 @@ def choose_k(
     check_count("references", references, 2)
     check_count("seed", seed, 0)
     D = distances(frame, "euclidean")
-    found, log_W = {}, np.empty((1 + references, len(tried)))
+    found: dict[int, Ints] = {}
+    log_W = np.empty((1 + references, len(tried)))
     with progress("Choosing k", log_W.size) as done:
         for row, data in enumerate([frame, *structureless(frame, references, seed)]):
             for column, k in enumerate(tried):
@@ -61,7 +63,7 @@ def choose_k(
     scores["bic"] = [bic(frame, labels) for labels in found.values()]
     if scores["silhouette"].isna().all():
         raise InputError("The function gave one cluster at every k, so there is nothing to choose.")
-    best = {
+    best: dict[str, Any] = {
         "silhouette": scores["silhouette"].idxmax(),
         "gap": first_peak(scores),
         "bic": scores["bic"].idxmin(),

@@ -19,7 +19,7 @@ from .methods import Method, noise_level, run_method
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Consensus:
-    """Inner node n + t has `children[n + t]`, of any number, and was in `shares[t]` of the trees."""
+    """Inner node n + t has `children[n + t]`, of any number, and was in `shares[t]` of trees."""
 
     names: pd.Index
     children: dict[int, list[int]]
@@ -88,7 +88,7 @@ def majority_rule(trees: Sequence[Tree]) -> Consensus:
 
 
 def _groups(tree: Tree) -> list[int]:
-    """The leaves under each join, as a whole number with one bit a leaf: small, and quick to count."""
+    """The leaves under each join, as a whole number with one bit a leaf, which is quick to count."""
     groups = [1 << leaf for leaf in range(len(tree.names))]
     for left, right in tree.children.values():
         groups.append(groups[left] | groups[right])

@@ -40,7 +40,12 @@ class Nearest(Step):
 
 @dataclass(frozen=True, eq=False)
 class Scored(Step):
-    scores: Floats  # of every gene
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Finished(Step):
+    scores: Floats
 
 
 @Algorithm
@@ -80,5 +85,8 @@ def silhouette(D: Table, labels: Labels, gene: Hashable | None = None) -> Run[pd
     scores = np.divide(
         b - a, np.maximum(a, b), out=np.zeros_like(a), where=(a != b) & (sizes[cluster] > 1)
     )
-    yield Scored(scores)
+    yield Scored(scores.item(i))
+
+    #: Do the same for every gene
+    yield Finished(scores)
     return pd.Series(scores, index=names, name="silhouette")

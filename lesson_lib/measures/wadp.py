@@ -16,7 +16,7 @@ FOLLOWED = 300  # steps carry the noisy values of at most this many genes, in tw
 
 @dataclass(frozen=True, eq=False)
 class Start(Step):
-    table: Floats
+    table: pd.DataFrame
     labels: Ints
 
 
@@ -64,7 +64,7 @@ def wadp(
     original = labels_by(cluster, frame, k)
     if not (M := mates(original).pairs):
         raise InputError("WADP is undefined: the clustering puts no two genes together.")
-    yield Start(frame.to_numpy(), original)
+    yield Start(frame, original)
 
     with progress("WADP", repeats) as done:
         #: Repeat:

@@ -2,19 +2,29 @@
 
 from collections.abc import Sequence
 
-from ..algorithms import agglomerate, divide, neighbor_join
-from ..algorithms import kmeans, kmedoids, mixture
+from ..algorithms import agglomerate, divide, hcs, kmeans, kmedoids, mixture, neighbor_join, som
 from ..algorithms.steps import Step
 from ..errors import InputError
+from ..measures import agreement, silhouette, wadp
 from .agglomerate_steps import AgglomerateSteps
 from .divide_steps import DivideSteps
+from .hcs_steps import HcsSteps
 from .kmeans_steps import KMeansSteps
 from .kmedoids_steps import KMedoidsSteps
 from .mixture_steps import MixtureSteps
 from .neighbor_join_steps import NeighborJoinSteps
+from .pair_steps import PairSteps
 from .scenes import StepView
+from .silhouettes import SilhouetteSteps
+from .som_steps import SomSteps
+from .wadp_steps import WadpSteps
 
 VIEWS: dict[type[Step], type[StepView]] = {
+    agreement.Start: PairSteps,
+    hcs.Start: HcsSteps,
+    silhouette.Start: SilhouetteSteps,
+    som.Start: SomSteps,
+    wadp.Start: WadpSteps,
     agglomerate.Start: AgglomerateSteps,
     divide.Start: DivideSteps,
     neighbor_join.Start: NeighborJoinSteps,

@@ -1,0 +1,26 @@
+"""The simulations of Table 4.8 in the lecture notes: their set-up, and the published scores."""
+
+from math import comb
+
+import pandas as pd
+
+from ..algorithms.mate_model import MateModel
+from ..data.simulate import SIGMA, planted_similarities
+from ..errors import check_choice
+
+STRUCTURES = {"6 x 50": [50] * 6, "10 x 30": [30] * 10, "10, 20, ..., 80": list(range(10, 81, 10))}
+PUBLISHED = pd.DataFrame(
+    [[1, 1, 0.98, 0.85], [1, 0.96, 0.71, 0.1], [1, 1, 0.97, 0.83]],
+    index=list(STRUCTURES),
+    columns=pd.Index([2, 1, 0.8, 0.6], name="t"),
+    dtype=float,
+)
+
+
+def planted(structure: str, t: float, seed: int = 0) -> tuple[pd.DataFrame, pd.Series, MateModel]:
+    """The similarities of one run, its true labels, and the model that they were drawn from."""
+    check_choice("structure", structure, STRUCTURES)
+    sizes = STRUCTURES[structure]
+    data = planted_similarities(sizes, t, seed)
+    p = sum(comb(size, 2) for size in sizes) / comb(sum(sizes), 2)
+    return data.table, pd.Series(data.labels), MateModel(p, t * SIGMA, SIGMA, 0, SIGMA)
