@@ -88,7 +88,7 @@ def majority_rule(trees: Sequence[Tree]) -> Consensus:
 
 
 def _groups(tree: Tree) -> list[int]:
-    """The leaves under each join, as a whole number with one bit a leaf, which is quick to count."""
+    """The leaves under each join, as a number with one bit a leaf, which is quick to count."""
     groups = [1 << leaf for leaf in range(len(tree.names))]
     for left, right in tree.children.values():
         groups.append(groups[left] | groups[right])

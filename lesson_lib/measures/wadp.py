@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ..algorithms.steps import Algorithm, Run, Step
 from ..data.tables import Floats, Ints, Table, as_table

@@ -135,7 +135,7 @@ class HcsSteps(StepView):
         whole = part[pairs[:, 0]] == part[pairs[:, 1]]
         strokes(self.ax, self.xy[pairs[whole]], INK, 1.8)
         strokes(self.ax, self.xy[pairs[~whole]], PALE, 1.5, linestyle="--")
-        in_hand = cut.part if cut else []
+        in_hand = cut.part.tolist() if cut else []
         if cut and not isinstance(self.steps[index], Kept):
             side = np.zeros(self.n)
             side[cut.part] = np.where(cut.side, 1, -1)

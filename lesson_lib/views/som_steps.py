@@ -42,13 +42,13 @@ class SomSteps(StepView):
 
     def draw(self, index: int) -> Caption:
         step, plane = self.steps[index], self.plane
-        at, lit = plane.place(step.nodes), []
-        for label_, genes in self._coloured(step):
-            plane.dots(plane.xy[genes], cluster_colour(label_), plane.size)
+        at, lit = plane.place(step.nodes), np.zeros(0, int)
+        for node, genes in self._coloured(step):
+            plane.dots(plane.xy[genes], cluster_colour(node), plane.size)
         strokes(plane.ax, at[self.links], INK, 1.3, zorder=4)
         if isinstance(step, Won | Pulled):
             won = step if isinstance(step, Won) else self.steps[index - 1]
-            lit = step.moved if isinstance(step, Pulled) else [won.winner]
+            lit = step.moved if isinstance(step, Pulled) else np.array([won.winner])
             plane.dots(plane.xy[won.gene], HIGHLIGHT, 20, marker="*", mec=INK, mew=1, zorder=6)
             plane.halo(at[lit], 26)
             if isinstance(step, Pulled):

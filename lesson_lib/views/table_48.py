@@ -45,7 +45,7 @@ class Table48(Exploration):
         prior, x = np.log(p / (1 - p)), np.linspace(-6, 8, 200)
         for shift, colour in (prior, ORANGE), (0, BLUE):  # a mate's evidence is normal(t² / 2, t)
             self.curves.plot(x, np.exp(log_normal(x, shift + t**2 / 2, t)), color=colour)
-        published = PUBLISHED.loc[structure].get(t)
+        published = PUBLISHED.to_dict("index")[structure].get(t)
         for row, (score, colour) in enumerate(
             [(published, GREY), (literal, ORANGE), (extended, BLUE)]
         ):
