@@ -72,6 +72,8 @@ def som(
     check_count("seed", seed, 0)
     if not (isinstance(rate, int | float) and 0 < rate <= 1):
         raise InputError(f"rate must be above 0 and at most 1; got {rate!r}.")
+    # GeneCluster starts at 3. On a narrow grid, nodes would then share all their moves and fuse.
+    first_radius = min(max(0.6 * min(shape), 1.2), 3)
     shown = {0, 1, 2, *np.geomspace(3, iterations + 1, 14).astype(int).tolist(), iterations - 1}
 
     #: Put each node of the grid on a random gene
@@ -89,7 +91,7 @@ def som(
                 yield Won(i, int(gene), int(winner), nodes)
 
             #: Pull the winner and its grid neighbours towards x
-            radius = min(3, max(shape) / 2) * (1 - i / iterations)
+            radius = first_radius * (1 - i / iterations)
             tau = rate * iterations / (iterations + 100 * i)
             near = on_grid[winner] <= radius
             nodes = nodes + towards * (tau * near)[:, None]

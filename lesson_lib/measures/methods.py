@@ -1,5 +1,6 @@
 """Run a clustering function that the caller supplies, on the real table or on a noisy copy."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -20,6 +21,13 @@ def run_method(method: Method, frame: pd.DataFrame, *k: int) -> Any:
             "Pass a function that clusters a table, such as ll.kmeans; got "
             f"{type(method).__name__}."
         )
+    try:
+        inspect.signature(method).bind(frame, *k)
+    except TypeError as error:
+        asked = (
+            "function(table, k)" if k else "function(table); if it takes 2 arguments, pass k too"
+        )
+        raise InputError(f"The function could not be called as {asked}: {error}.") from None
     return method(frame.copy(), *k)  # a copy, in case the function changes its table
 
 
@@ -38,6 +46,8 @@ def noise_level(frame: pd.DataFrame, noise: Table | float | None) -> Floats:
     """The standard deviation for each cell. By default, a quarter of a typical row's own."""
     if noise is None:
         noise = frame.std(axis=1, ddof=0).median() / 4
+        if not noise > 0:
+            raise InputError("The rows are flat, so they suggest no size of noise. Pass noise=.")
     if isinstance(noise, pd.DataFrame) and not (
         noise.index.equals(frame.index) and noise.columns.equals(frame.columns)
     ):

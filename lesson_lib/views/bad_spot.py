@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from ..algorithms.agglomerate import agglomerate
 from ..data.tables import Table, as_table
-from ..errors import check_count
+from ..errors import check_choice, check_count
 from ..measures.consensus import majority_rule
 from ..measures.distances import distances
 from .captions import Caption, short
@@ -22,13 +22,18 @@ class BadSpot(Exploration):
     title = "The average-linkage tree of the table, beside the tree with one value spoilt"
     height = 3.4
 
-    def __init__(self, table: Table, k: int = 4) -> None:
+    def __init__(self, table: Table, gene: str | None = None, k: int = 4) -> None:
         self.frame = as_table(table)
         check_count("The number of genes", len(self.frame), 3, 14)
         self.tree = agglomerate(distances(self.frame))
         self.colours = [cluster_colour(cluster) for cluster in self.tree.cut(k=k)]
         self.genes = [str(name) for name in self.frame.index]
-        self.controls = {"gene": choice("Gene", *self.genes), "error": slider("Error", 0, 12, 1, 6)}
+        gene = self.genes[0] if gene is None else gene
+        check_choice("gene", gene, self.genes)
+        self.controls = {
+            "gene": choice("Gene", *self.genes)._replace(start=gene),
+            "error": slider("Error", 0, 20, 2, 14),
+        }
 
     def layout(self, figure: Figure) -> None:
         bottom = room_for_names(self.frame.index, self.height)

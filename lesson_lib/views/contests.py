@@ -1,4 +1,4 @@
-"""Homogeneity against separation, after Figure 4.5 of the lecture notes."""
+"""Average homogeneity against separation, after Figure 4.5 of the lecture notes."""
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -23,9 +23,7 @@ def contest(scores: pd.DataFrame) -> tuple[Figure, str]:
         raise InputError("No clustering has two clusters, so none has a separation to plot.")
     H, S = scores["H_ave"].to_numpy(), scores["S_ave"].to_numpy()
     ax = panel(figure, 0.11, 0.62, 0.17, 0.97, xlim=padded(H, 0.12), ylim=padded(S, 0.12)[::-1])
-    ax.set(
-        xlabel="average homogeneity (right is better)", ylabel="average separation (up is better)"
-    )
+    ax.set(xlabel="homogeneity (right is better)", ylabel="separation (up is better)")
     keys = [
         ax.plot(h, s, MARKERS[i % 8], ms=13, color=cluster_colour(i), mec=INK, alpha=0.85)[0]
         for i, (h, s) in enumerate(zip(H, S, strict=True))
@@ -38,6 +36,6 @@ def contest(scores: pd.DataFrame) -> tuple[Figure, str]:
     best = scores.index[int(H.argmax())], scores.index[int(S.argmin())]
     return (
         figure,
-        f"Homogeneity against separation. {best[0]} is the most homogeneous, and "
+        f"Average homogeneity against separation. {best[0]} is the most homogeneous, and "
         f"{best[1]} the best separated.",
     )

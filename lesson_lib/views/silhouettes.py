@@ -81,7 +81,7 @@ class SilhouetteSteps(StepView):
             0.13,
             0.6,
             xlim=(0, 1.1 * self.distances.max() or 1),
-            ylim=(len(self.rows) - 0.5, -0.8),
+            ylim=(len(self.rows) - 0.5, -0.9),
         )
         self.ax.set(title=f"Seen from {short(self.name)}", xlabel="distance")
         self.ax.set_yticks(
@@ -109,7 +109,7 @@ class SilhouetteSteps(StepView):
             if {1: not row, 2: row, 3: cluster == self.next}.get(index):
                 strokes(self.ax, tick, HIGHLIGHT, 13)
             strokes(self.ax, tick, INK, 3)
-            label(self.ax, mean, row - 0.25, name + number(mean, 3), va="bottom", size=12)
+            label(self.ax, mean, row - 0.3, name + number(mean, 3), va="bottom", size=12)
         if index > 3:
             rows = draw_bars(
                 self.plot, self.scores, self.cluster, [self.gene] if index == 4 else slice(None)

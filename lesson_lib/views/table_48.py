@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 from matplotlib.figure import Figure
+from scipy.special import ndtr
 
 from ..algorithms.basic_click import basic_click
 from ..algorithms.click_graph import click_graph
@@ -23,7 +24,7 @@ class Table48(Exploration):
     height = 3.3
     controls = {
         "structure": choice("Clusters", *STRUCTURES),
-        "t": slider_over("t", [0.6, 0.8, 1, 2, 3, 4, 6], 2),
+        "t": slider_over("t", [0.6, 0.8, 1, 2, 3, 4, 6], 1),
         "run": slider("Run", 1, 5, 1, 1),
     }
 
@@ -58,10 +59,9 @@ class Table48(Exploration):
                 ha="left",
             )
         mean = prior + t**2 / 2
-        verdict = "negative, so cuts through true clusters look right" if mean < 0 else "positive"
         sentence = (
-            f"With the prior, the mean weight between mates is {verdict}. Basic-CLICK scores "
-            f"{fixed(literal)} and the extension {fixed(extended)}."
+            f"With the prior, {ndtr(-mean / t):.0%} of the edges between mates are negative. "
+            f"Basic-CLICK scores {fixed(literal)}, and the extension {fixed(extended)}."
         )
         numbers = rf"\ln \frac{{{tex(p, 3)}}}{{{tex(1 - p, 3)}}} + \frac{{{tex(t)}^2}}{{2}}"
         return Caption(

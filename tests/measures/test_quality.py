@@ -65,3 +65,17 @@ def test_silhouette_worked_by_hand():
     assert ll.silhouette(on_a_line(0, 1, 5), list("aab")).tolist() == [0.8, 0.75, 0]
     assert ll.silhouette(on_a_line(0, 1, 5, 6), [0, 0, -1, -1]).tolist() == [0.8, 0.75, 0, 0]
     assert ll.silhouette(np.zeros((4, 4)), [0, 0, 1, 1]).tolist() == [0, 0, 0, 0]
+
+
+def test_threshold_scores_worked_by_hand():
+    S = [[1, 0.9, 0.2, 0.6], [0.9, 1, 0.7, 0.5], [0.2, 0.7, 1, 0], [0.6, 0.5, 0, 1]]
+    assert ll.threshold_scores(S, [0, 0, 0, -1], 0.5) == (2 / 3, 1 / 3)
+    with pytest.raises(ll.InputError, match="no two genes non-mates"):
+        ll.threshold_scores(S, [0] * 4, 0.5)
+
+
+def test_a_scorecard_has_each_measure_and_leaves_undefined_ones_blank():
+    card = ll.scorecard(TABLE, {"two": [0, 0, 1], "one": [0, 0, -1]}, truth=[0, 0, 0])
+    quality = [*ll.homogeneity(TABLE, [0, 0, 1]), *ll.separation(TABLE, [0, 0, 1])]
+    assert card.loc["two"].tolist() == pytest.approx([2, 0, *quality, np.sqrt(2 / 3), 1 / 3])
+    assert card.loc["one", "singletons"] == 1 and card.loc["one", ["S_ave", "S_max"]].isna().all()
