@@ -1,4 +1,8 @@
-"""A self-organising map, as in the GeneCluster program (Tamayo et al. 1999)."""
+"""A self-organising map, after the GeneCluster program (Tamayo et al. 1999).
+
+GeneCluster pulls all the nodes within a radius of 3 equally, at rate 0.02. On a small grid that
+fuses some nodes and strands others, so here the pull fades with distance and the rate is higher.
+"""
 
 from dataclasses import dataclass
 
@@ -60,7 +64,7 @@ def som(
     shape: tuple[int, int],
     *,
     iterations: int = 20_000,
-    rate: float = 0.02,
+    rate: float = 0.1,
     standardize: bool = True,
     seed: int = 0,
 ) -> Run[Map]:
@@ -72,8 +76,7 @@ def som(
     check_count("seed", seed, 0)
     if not (isinstance(rate, int | float) and 0 < rate <= 1):
         raise InputError(f"rate must be above 0 and at most 1; got {rate!r}.")
-    # GeneCluster starts at 3. On a narrow grid, nodes would then share all their moves and fuse.
-    first_radius = min(max(0.6 * min(shape), 1.2), 3)
+    first_radius = min(max(0.6 * min(shape), 1.5), 3)
     shown = {0, 1, 2, *np.geomspace(3, iterations + 1, 14).astype(int).tolist(), iterations - 1}
 
     #: Put each node of the grid on a random gene
@@ -93,11 +96,11 @@ def som(
             #: Pull the winner and its grid neighbours towards x
             radius = first_radius * (1 - i / iterations)
             tau = rate * iterations / (iterations + 100 * i)
-            near = on_grid[winner] <= radius
-            nodes = nodes + towards * (tau * near)[:, None]
+            pull = np.maximum(1 - on_grid[winner] / radius, 0)
+            nodes = nodes + towards * (tau * pull)[:, None]
             done.update()
             if i in shown:
-                yield Pulled(radius, tau, np.flatnonzero(near), nodes)
+                yield Pulled(radius, tau, np.flatnonzero(pull), nodes)
 
     #: Give each gene to its nearest node
     node = pd.Series(cdist(genes, nodes).argmin(axis=1), index=frame.index, name="node")

@@ -13,12 +13,12 @@ Labels: TypeAlias = Any  # a Series, a dict, a list or an array; or a result tha
 
 
 def as_labels(labels: Labels, names: pd.Index | None = None, argument: str = "labels") -> pd.Series:
-    """Clusters renumbered from 0 in order of appearance, with -1 kept for singletons.
+    """Clusters renumbered from 0 in sorted order, with -1 kept for singletons.
 
     Labels may be any values. If they and `names` both name their genes, they are matched by name.
     """
     series = as_named(labels, names, argument)
-    codes, kinds = pd.factorize(series)
+    codes, kinds = pd.factorize(series, sort=True)
     if (codes < 0).any():
         gene = quoted(series.index[int(codes.argmin())])
         raise InputError(f"{argument} has no label for gene {gene}. Give a singleton the label -1.")

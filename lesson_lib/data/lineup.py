@@ -13,7 +13,7 @@ def lineup(table: Table, seed: int = 0) -> tuple[dict[str, pd.DataFrame], dict[s
     real = standardize(as_table(table, gaps=False))
     shuffled = shuffle(real, seed=seed)
     random = np.random.default_rng([seed, 1])
+    key = dict(zip("ABC", random.permutation(["real", "shuffled", "noise"]).tolist(), strict=True))
     noise = standardize(pd.DataFrame(random.normal(size=real.shape), real.index, real.columns))
     tables = {"real": real, "shuffled": shuffled, "noise": noise}
-    key = dict(zip("ABC", random.permutation(list(tables)).tolist(), strict=True))
     return {letter: tables[kind] for letter, kind in key.items()}, key

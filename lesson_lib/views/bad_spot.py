@@ -32,7 +32,7 @@ class BadSpot(Exploration):
         check_choice("gene", gene, self.genes)
         self.controls = {
             "gene": choice("Gene", *self.genes)._replace(start=gene),
-            "error": slider("Error", 0, 20, 2, 14),
+            "error": slider("Error", 0, 20, 2, 20),
         }
 
     def layout(self, figure: Figure) -> None:

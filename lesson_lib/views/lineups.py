@@ -16,7 +16,7 @@ from .style import INK
 @picture
 def lineup(tables: dict[str, Table]) -> tuple[Figure, str]:
     """Standardised tables under their titles, rows in the order of average linkage on 1 - r."""
-    figure, share = new_figure(4.2), 0.9 / len(tables)
+    figure, share = new_figure(4.2), 0.89 / len(tables)
     frames = {title: as_table(table) for title, table in tables.items()}
     scale = colour_scale(next(iter(frames.values())).to_numpy(), limit=2)
     for place, (title, frame) in enumerate(frames.items()):
@@ -42,7 +42,7 @@ def lineup(tables: dict[str, Table]) -> tuple[Figure, str]:
         ax.imshow(frame.to_numpy()[shape.order], **scale)
         ax.set(xlabel=counted(frame.shape[1], "condition"), ylabel=counted(len(frame), "gene"))
         ax.yaxis.set_label_position("right")
-    colour_bar(figure, scale, panel(figure, 0.91, 0.925, 0.09), "standardised value")
+    colour_bar(figure, scale, panel(figure, 0.9, 0.915, 0.09), "standardised value")
     return (
         figure,
         f"Clustered heatmaps of the tables {', '.join(map(str, frames))}, all drawn in "

@@ -101,8 +101,8 @@ class SomSteps(StepView):
             won = self.steps[index - 1]
             sentence = (
                 f"Within {number(step.radius, 3)} of node {won.winner} on the grid: "
-                f"{counted(len(step.moved), 'node')}. "
-                f"Each moves the share τ of its way to x, {number(100 * step.rate, 2)}%."
+                f"{counted(len(step.moved), 'node')}. The winner goes the share τ of its way to x, "
+                f"{number(100 * step.rate, 2)}%, and any neighbour less."
             )
             numbers = (
                 rf"{tex(self.start.rate)} \cdot \frac{{{T}}}{{{T} + 100 \cdot {won.iteration}}}"

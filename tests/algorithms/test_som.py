@@ -6,7 +6,7 @@ from lesson_lib.algorithms.som import Pulled, Won
 from tests.helpers import noise
 
 
-def test_each_move_follows_geneclusters_rule():
+def test_each_move_follows_the_rule():
     steps = ll.som.steps(noise(50, 6), (6, 5), iterations=2000)
     genes = steps[0].genes
     np.testing.assert_allclose(genes, ll.standardize(noise(50, 6)))
@@ -19,12 +19,9 @@ def test_each_move_follows_geneclusters_rule():
         i, x = won.iteration, genes[won.gene]
         assert won.winner == np.linalg.norm(won.nodes - x, axis=1).argmin()
         for node, (before, after) in enumerate(zip(won.nodes, pull.nodes, strict=True)):
-            near = np.hypot(node // 5 - won.winner // 5, node % 5 - won.winner % 5) <= 3 * (
-                1 - i / 2000
-            )
-            np.testing.assert_allclose(
-                after, before + near * 0.02 * 2000 / (2000 + 100 * i) * (x - before)
-            )
+            apart = np.hypot(node // 5 - won.winner // 5, node % 5 - won.winner % 5)
+            share = 0.1 * 2000 / (2000 + 100 * i) * max(1 - apart / (3 * (1 - i / 2000)), 0)
+            np.testing.assert_allclose(after, before + share * (x - before))
 
 
 @pytest.mark.parametrize("shape", [(1, 2), (3, 1), (2, 2)])

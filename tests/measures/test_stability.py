@@ -132,7 +132,7 @@ def test_a_consensus_keeps_the_real_groups_from_our_trees_or_scipys():
         (lambda: ll.wadp(THREE, ll.kmeans, 2, noise=-1), "noise must be"),
         (lambda: ll.wadp(THREE, ll.kmeans, 2, noise=np.ones((2, 2))), "noise must be"),
         (lambda: ll.wadp(THREE[:, :1], ll.kmeans, 2), "Pass noise="),
-        (lambda: ll.consensus_tree(THREE, lambda t: average_linkage(t.T)), "rooted tree"),
+        (lambda: ll.consensus_tree(THREE, lambda t: average_linkage(t.T)), "of the table's rows"),
         (lambda: ll.consensus_tree(THREE, lambda t: ll.kmeans(t, 2)), "rooted tree"),
         (lambda: ll.choose_k(THREE, ll.kmeans, 5), "at least two numbers"),
         (lambda: ll.choose_k(THREE, ll.kmeans, [2, 60]), "from 1 to 59"),
@@ -168,5 +168,5 @@ def test_the_lineup_is_what_its_key_and_the_lessons_question_say():
     first, second, *_ = tomllib.loads((QUIZZES / "11_stability.toml").read_text("utf-8"))[
         "question"
     ]
-    assert key == {"A": "noise", "B": "shuffled", "C": "real"}
-    assert first["right"] == "C" and "A is the noise, and B the shuffle" in second["why"]
+    assert key == {"A": "noise", "B": "real", "C": "shuffled"}
+    assert first["right"] == "B" and "A is the noise, and C the shuffle" in second["why"]
