@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..data.labels import Labels, as_labels, as_named
 from ..data.matrices import as_similarities
-from ..data.tables import Floats, Ints, Table
+from ..data.tables import Floats, Ints, Table, quoted
 from ..errors import InputError
 from .mate_model import MateModel, log_normal
 from .steps import Algorithm, Run, Step
@@ -153,7 +153,13 @@ def _partial_labels(labels: Labels, names: pd.Index) -> Ints:
     """-1 for a gene that is a singleton, has a gap for a label, or is not named at all."""
     given = as_named(labels).astype(object)
     if isinstance(labels, pd.Series | dict) and given.index.is_unique:
-        given = given.reindex(names) if given.index.isin(names).all() else given
+        strangers = given.index[~given.index.isin(names)]
+        if not len(strangers):
+            given = given.reindex(names)
+        elif len(given) != len(names):
+            raise InputError(
+                f"labels names gene {quoted(strangers[0])}, which is not in S. Correct or drop it."
+            )
     return as_labels(given.where(given.notna(), -1), names).to_numpy()
 
 

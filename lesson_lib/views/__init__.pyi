@@ -1,5 +1,7 @@
+from .click_stages import ClickStages as ClickStages
 from .cluster_panels import cluster_profiles as cluster_profiles
 from .clustered_heatmaps import clustered_heatmap as clustered_heatmap
+from .cut_choice import ChooseCut as ChooseCut
 from .cuts import Cut as Cut
 from .cuts import point_clusters as point_clusters
 from .dendrograms import dendrogram as dendrogram
@@ -8,6 +10,7 @@ from .heatmaps import HeatmapChoices as HeatmapChoices
 from .heatmaps import heatmap as heatmap
 from .lance_williams import Coefficients as Coefficients
 from .long_branches import LongBranches as LongBranches
+from .mate_curves import mate_histograms as mate_histograms
 from .noise_genes import NoiseGenes as NoiseGenes
 from .preparation import Preparation as Preparation
 from .profile_plots import genes_and_samples as genes_and_samples
@@ -17,3 +20,4 @@ from .three_branches import ThreeBranches as ThreeBranches
 from .tree_reading import Flips as Flips
 from .tree_reading import rootings as rootings
 from .unrooted_trees import unrooted as unrooted
+from .weight_controls import Weights as Weights

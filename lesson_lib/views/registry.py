@@ -3,10 +3,20 @@
 from collections.abc import Sequence
 
 from ..algorithms import agglomerate, divide, neighbor_join
+from ..algorithms.basic_click import Start as BasicClickStart
+from ..algorithms.bayes_rule import Start as BayesStart
+from ..algorithms.fit_mate_model import Start as FitModelStart
+from ..algorithms.min_cut import Start as MinCutStart
+from ..algorithms.refinements import Start as ClickStart
 from ..algorithms.steps import Step
 from ..errors import InputError
 from .agglomerate_steps import AgglomerateSteps
+from .basic_click_steps import BasicClickSteps
+from .bayes_steps import BayesSteps
+from .click_steps import ClickSteps
 from .divide_steps import DivideSteps
+from .fit_model_steps import FitModelSteps
+from .min_cut_steps import MinCutSteps
 from .neighbor_join_steps import NeighborJoinSteps
 from .scenes import StepView
 
@@ -14,6 +24,11 @@ VIEWS: dict[type[Step], type[StepView]] = {
     agglomerate.Start: AgglomerateSteps,
     divide.Start: DivideSteps,
     neighbor_join.Start: NeighborJoinSteps,
+    BayesStart: BayesSteps,
+    FitModelStart: FitModelSteps,
+    MinCutStart: MinCutSteps,
+    BasicClickStart: BasicClickSteps,
+    ClickStart: ClickSteps,
 }
 
 
