@@ -19,6 +19,7 @@ from .steps import Algorithm, Run, Step
 MOST_GENES = 25_000
 SAMPLE = 2_000  # genes; their two million pairs are plenty for five parameters
 SWITCHES = ("cleaning", "screening", "settling", "adoption", "merging")
+GUESSES = (0.1, 0.4)  # at the share of mates; from one alone, EM can end on a poor peak
 MOST_P = 1 / 3
 CLEAR_GAIN = 0.02  # in log-likelihood a pair
 
@@ -98,9 +99,9 @@ def learn_model(prints: Floats, seed: int) -> MateModel:
     if len(prints) > SAMPLE:
         prints = np.random.default_rng(seed).choice(prints, SAMPLE, replace=False)
     pairs = unlabelled_pairs(prints @ prints.T)
-    fit = em(pairs)
+    fit = max((em(pairs, guess) for guess in GUESSES), key=lambda fit: fit.log_likelihood)
     if fit.model.p > MOST_P:
-        held = em(pairs, MOST_P)
+        held = em(pairs, most_p=MOST_P)
         fit = fit if fit.log_likelihood > held.log_likelihood + CLEAR_GAIN else held
     if pairs.values[0] < fit.model.crossing() < pairs.values[-1]:
         return fit.model

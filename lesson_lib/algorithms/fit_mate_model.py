@@ -16,7 +16,6 @@ from .steps import Algorithm, Run, Step
 from .tally import Tally, all_pairs, tally
 
 MOST_GENES = 10_000
-FIRST_GUESS = 0.1  # the share of pairs that EM starts by calling mates
 LEAST_GAIN = 1e-8  # in log-likelihood a pair
 MOST_ROUNDS = 10_000
 LEAST_SIGMA = 1e-3  # as a share of the range of similarities; at 0 the likelihood is infinite
@@ -87,9 +86,9 @@ def _from_labels(similarities: Floats, labels: Ints) -> Run[MateModel]:
 
 
 @Algorithm
-def em(pairs: Tally, most_p: float = 1) -> Run[Fit]:
-    #: Guess: z = 1 for the most similar tenth, else 0
-    z, log_likelihood = top_share(pairs, FIRST_GUESS), -np.inf
+def em(pairs: Tally, guess: float = 0.1, most_p: float = 1) -> Run[Fit]:
+    #: Guess: z = 1 for the most similar pairs, else 0
+    z, log_likelihood = top_share(pairs, guess), -np.inf
     yield Sorted(z, known=False)
 
     #: Repeat until the likelihood stops rising:

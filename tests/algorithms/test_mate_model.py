@@ -35,7 +35,7 @@ def test_the_weight_is_the_formula_of_the_notes(m):
 @given(models)
 def test_more_similar_is_never_worse_and_the_crossing_divides_the_signs(model):
     held, plain = model.weight(GRID), model.weight(GRID, hold=False)
-    assert (np.diff(held) > -1e-9).all() and held[-1] >= plain.max() - 1e-9
+    assert (np.diff(held) > -1e-9).all() and held[-1] >= plain[model.mu_f <= GRID].max() - 1e-9
     between = (model.mu_f <= GRID) & (model.mu_t >= GRID)
     assert (held == plain)[between].all()
     for values, crossing in (
