@@ -22,4 +22,4 @@ def rows():
         # The derivation has only seven steps, and the nonstop run takes three extra clicks.
         yield from stepper_rows(lab, "Bayes' rule", SETUP, "ll.derive_weight.steps(model, 0.5)", 3)
         for job, steps in STEPPERS.items():
-            yield from stepper_rows(lab, job, SETUP, steps, clicks=9)
+            yield from stepper_rows(lab, job, SETUP, steps, clicks=8)
