@@ -9,14 +9,13 @@ import pandas as pd
 
 from ..data.labels import Labels, as_labels, as_named
 from ..data.matrices import as_similarities
-from ..data.tables import Floats, Ints, Table
+from ..data.tables import Floats, Ints, Table, quoted
 from ..errors import InputError
 from .mate_model import MateModel, log_normal
 from .steps import Algorithm, Run, Step
 from .tally import Tally, all_pairs, tally
 
 MOST_GENES = 10_000
-FIRST_GUESS = 0.1  # the share of pairs that EM starts by calling mates
 LEAST_GAIN = 1e-8  # in log-likelihood a pair
 MOST_ROUNDS = 10_000
 LEAST_SIGMA = 1e-3  # as a share of the range of similarities; at 0 the likelihood is infinite
@@ -87,9 +86,9 @@ def _from_labels(similarities: Floats, labels: Ints) -> Run[MateModel]:
 
 
 @Algorithm
-def em(pairs: Tally, most_p: float = 1) -> Run[Fit]:
-    #: Guess: z = 1 for the most similar tenth, else 0
-    z, log_likelihood = top_share(pairs, FIRST_GUESS), -np.inf
+def em(pairs: Tally, guess: float = 0.1, most_p: float = 1) -> Run[Fit]:
+    #: Guess: z = 1 for the most similar pairs, else 0
+    z, log_likelihood = top_share(pairs, guess), -np.inf
     yield Sorted(z, known=False)
 
     #: Repeat until the likelihood stops rising:
@@ -153,7 +152,13 @@ def _partial_labels(labels: Labels, names: pd.Index) -> Ints:
     """-1 for a gene that is a singleton, has a gap for a label, or is not named at all."""
     given = as_named(labels).astype(object)
     if isinstance(labels, pd.Series | dict) and given.index.is_unique:
-        given = given.reindex(names) if given.index.isin(names).all() else given
+        strangers = given.index[~given.index.isin(names)]
+        if not len(strangers):
+            given = given.reindex(names)
+        elif len(given) != len(names):
+            raise InputError(
+                f"labels names gene {quoted(strangers[0])}, which is not in S. Correct or drop it."
+            )
     return as_labels(given.where(given.notna(), -1), names).to_numpy()
 
 

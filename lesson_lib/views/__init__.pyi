@@ -7,6 +7,10 @@ from .collapse import Collapse as Collapse
 from .consensus_trees import consensus as consensus
 from .contests import contest as contest
 from .curves_by_k import curves_by_k as curves_by_k
+from .click_stages import ClickStages as ClickStages
+from .cluster_panels import cluster_profiles as cluster_profiles
+from .clustered_heatmaps import clustered_heatmap as clustered_heatmap
+from .cut_choice import ChooseCut as ChooseCut
 from .cuts import Cut as Cut
 from .cuts import point_clusters as point_clusters
 from .dendrograms import dendrogram as dendrogram
@@ -19,6 +23,7 @@ from .lance_williams import Coefficients as Coefficients
 from .lineups import lineup as lineup
 from .long_branches import LongBranches as LongBranches
 from .mixture_marks import ellipses as ellipses
+from .mate_curves import mate_histograms as mate_histograms
 from .noise_genes import NoiseGenes as NoiseGenes
 from .outlier import Outlier as Outlier
 from .preparation import Preparation as Preparation
@@ -33,3 +38,4 @@ from .three_branches import ThreeBranches as ThreeBranches
 from .tree_reading import Flips as Flips
 from .tree_reading import rootings as rootings
 from .unrooted_trees import unrooted as unrooted
+from .weight_controls import Weights as Weights
