@@ -1,12 +1,13 @@
 """A mixture of Gaussians, fitted by expectation-maximisation (the slides on mixtures and EM)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from ..data.tables import Floats, Table
+from ..data.tables import Floats, Ints, Table
 from ..errors import InputError, check_choice, check_number
 from .gaussians import Gaussians, expect, least, refit_means, refit_variances
 from .kmeans import check_run, cost, lloyd, warn_of_limit
@@ -97,15 +98,18 @@ def gaussian_mixture(
 ) -> Run[Mixture]:
     """Fit k Gaussians with one "shared" variance, a "spherical" one each, or "full" covariances.
 
-    `start` is k means; without it the most promising of `restarts` starts is used. EM stops
+    `start` is k means; without it the most promising of several starts is used. EM stops
     when an iteration gains less than `tol` in log-likelihood a gene.
     """
     points = Points(table, k)
     check_run(restarts, seed, max_iter)
     _check_model(points, covariance, tol)
-    starts = _starts(points, k, restarts, seed) if start is None else [points.as_centres(start, k)]
-    floor = FLOOR * _typical_variance(points, starts[0])
-    means = _most_promising(points, starts, covariance, floor)
+    drawn = draw_starts(points, k, "k-means++", restarts, seed) if start is None else []
+    means = _best_kmeans(points, drawn)[1] if drawn else points.as_centres(start, k)
+    floor = FLOOR * _typical_variance(points, means)
+    if len(drawn) > 1:
+        others = _other_starts(points, drawn, covariance, seed)
+        means = _most_promising(points, means, others, covariance, floor)
     end = yield from em.run(points, means, covariance, floor, max_iter, tol)
     if not end.converged:
         warn_of_limit("EM", max_iter)
@@ -127,7 +131,7 @@ def gaussian_mixture(
 def em(
     points: Points, means: Floats, covariance: str, floor: float, max_iter: int, tol: float
 ) -> Run[Finished]:
-    #: Start from k means, equal weights and one variance
+    #: Take k means, equal weights and one variance
     k, before, moves = len(means), -np.inf, 0
     variance = max(points.squared_distances(means).min(axis=0).mean() / points.m, floor)
     model = Gaussians(np.full(k, 1 / k), means, np.full((k, 1), variance))
@@ -169,23 +173,34 @@ def collapsed(model: Gaussians, floor: float) -> tuple[int, ...]:
     return tuple(np.flatnonzero(flat | (model.weights == 0)).tolist())
 
 
-def _starts(points: Points, k: int, restarts: int, seed: int) -> list[Floats]:
-    """The centres that k-means ends on, then bare k-means++ draws, which vary more."""
-    drawn = draw_starts(points, k, "k-means++", restarts, seed)
-    runs = [lloyd(points, centres, 100)[:2] for centres in drawn]
-    _, settled = runs[int(first_least(np.array([cost(points, *run) for run in runs])))]
-    return [settled, *drawn[1:]]
+def _best_kmeans(points: Points, starts: list[Floats]) -> tuple[Ints, Floats]:
+    runs = [lloyd(points, centres, 100)[:2] for centres in starts]
+    return runs[int(first_least(np.array([cost(points, *run) for run in runs])))]
 
 
-def _most_promising(points: Points, starts: list[Floats], covariance: str, floor: float) -> Floats:
+def _other_starts(
+    points: Points, drawn: list[Floats], covariance: str, seed: int
+) -> Iterator[Floats]:
+    """Bare k-means++ draws and, for long clusters, k-means with every direction made as wide."""
+    yield from drawn[1:]
+    if covariance == "full" and points.x.any():
+        directions, widths, _ = np.linalg.svd(points.x - points.x.mean(axis=0), full_matrices=False)
+        even = Points(directions[:, widths > 1e-6 * widths[0]], 1)
+        starts = draw_starts(even, len(drawn[0]), "k-means++", len(drawn), seed)
+        yield points.means(_best_kmeans(even, starts)[0])
+
+
+def _most_promising(
+    points: Points, first: Floats, others: Iterator[Floats], covariance: str, floor: float
+) -> Floats:
     """Try each start briefly. A collapse inflates the likelihood, so it counts against a start."""
-    if len(starts) == 1:
-        return starts[0]
-    trials = (em(points, means, covariance, floor, 30, 1e-3) for means in starts)
-    first = next(trials)
-    if first.iterations <= 2 and first.z.max(axis=0).min() > 0.99:
-        return starts[0]  # the clusters of k-means leave no gene in doubt
-    scores = [(len(collapsed(e.model, floor)), e.log_likelihood) for e in chain([first], trials)]
+    starts, scores = [], []
+    for means in chain([first], others):
+        end = em(points, means, covariance, floor, 30, 1e-3)
+        if means is first and end.iterations <= 2 and end.z.max(axis=0).min() > 0.99:
+            return first  # the clusters of k-means leave no gene in doubt
+        starts.append(means)
+        scores.append((len(collapsed(end.model, floor)), end.log_likelihood))
     faults, fits = np.transpose(scores)
     fits[faults > faults.min()] = -np.inf
     return starts[np.argmax(fits > fits.max() - 1e-4 * points.n)]

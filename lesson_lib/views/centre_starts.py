@@ -79,6 +79,7 @@ class SpreadCentres(Exploration):
         check_count("k", k, 2, 9)
         self.points = Points(table, k + 1)  # so that some gene always has a chance
         self.plane = Plane.of(self.points)
+        self.plane.size = min(self.plane.size, 5)  # or a dot would hide a small chance
         self.controls = {
             "drawn": slider("centres drawn", 1, k, 1, 1),
             "seed": slider("seed", 0, 9, 1, 0),
@@ -96,7 +97,7 @@ class SpreadCentres(Exploration):
         chance, top = squared / squared.sum(), int(squared.argmax())
         x, y = plane.xy[plane.drawn].T
         plane.ax.scatter(
-            x, y, 150 * min(points.n, FEW) * chance[plane.drawn], HIGHLIGHT, ec=GREY, lw=0.6
+            x, y, 420 * min(points.n, FEW) * chance[plane.drawn], HIGHLIGHT, ec=GREY, lw=0.6
         )
         plane.genes()
         plane.centres(plane.xy[chosen])
@@ -106,7 +107,7 @@ class SpreadCentres(Exploration):
             f"give it {1 / (points.n - len(chosen)):.0%}."
         )
         numbers = f"{tex(squared[top])} / {tex(squared.sum())}"
-        symbols = r"d_i^2 \,/\, \Sigma_l \, d_l^2"
+        symbols = r"d_i^2 \,/\, \sum\nolimits_l d_l^2"
         return Caption(sentence, Formula("P_i", symbols, numbers, tex(chance[top], 2)))
 
 

@@ -27,7 +27,7 @@ class Collapse(Exploration):
         self.left = panel(figure, 0.08, 0.56, 0.19, xlabel="level", ylabel="weight × density")
         self.left.set(xlim=(-2.5, 7.5), ylim=(-0.06, 0.75), title="The mixture")
         self.left.plot(LEVELS, 0 * LEVELS, "o", color=INK, ms=9, zorder=3)
-        self.right = panel(figure, 0.67, 0.98, 0.19, xscale="log", title="No highest point")
+        self.right = panel(figure, 0.66, 0.96, 0.19, xscale="log", title="No highest point")
         self.right.plot(WIDTHS, [self._fit(sigma) for sigma in WIDTHS], color=INK)
         self.right.set(xlim=(5, 4e-7), xlabel="σ, shrinking", ylabel="ln L")
         self.right.set_xticks([1, 1e-3, 1e-6], ["1", "0.001", "0.000001"])

@@ -70,7 +70,8 @@ class KMeansSteps(StepView):
             )
         elif index == 1:
             sentence = (
-                f"Every gene joins its nearest centre. The closest call is {name}, which goes to "
+                f"Every gene joins its nearest centre. The closest call is gene {name}, "
+                "which goes to "
                 f"centre {home}; the formula compares its squared distances."
             )
         elif changed:

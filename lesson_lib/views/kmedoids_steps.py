@@ -12,7 +12,7 @@ from ..algorithms.kmedoids import Added, Finished, Priced, Start, nearest_medoid
 from ..algorithms.points import TIE
 from ..data.tables import Floats
 from .captions import Caption, Formula, number, tex
-from .marks import heading, panel, strokes
+from .marks import heading, label, panel, strokes
 from .plane import FEW, Plane, listed
 from .questions import Question, choice_question
 from .scenes import StepView
@@ -26,8 +26,9 @@ class KMedoidsSteps(StepView):
         start, D = steps[0], steps[0].distances
         self.n, self.k = len(D), len(steps[-1].medoids)
         # A widget lives as long as its kernel, so keep what is shown and let go of the matrix.
-        self.steps = [Start(start.medoids, start.names, np.empty(0)), *steps[1:]]
-        self.labels, self.parts = {}, {(): np.zeros(0)}
+        self.steps: list[Any] = [Start(start.medoids, start.names, np.empty(0)), *steps[1:]]
+        self.labels = {}
+        self.parts: dict[tuple[int, ...], np.ndarray] = {(): np.zeros(0)}
         for medoids in {step.medoids for step in steps} - {()}:
             self.labels[medoids] = labels = nearest_medoid(D, list(medoids))
             self.parts[medoids] = np.bincount(labels, D[list(medoids)].min(axis=0))
@@ -38,9 +39,8 @@ class KMedoidsSteps(StepView):
     def layout(self, figure: Figure) -> None:
         kind = "A map drawn from" if self.exact else "A rough map, projected from"
         self.plane.layout(figure, 0.08, 0.55, title=f"{kind} the distances")
-        offers = np.concatenate([getattr(step, "offers", []) for step in self.steps])
-        top = max(offers[np.isfinite(offers)].max(initial=0), self._cost(0)) * 1.08 or 1
-        self.ax = panel(figure, 0.65, 0.99, top=0.91, ylabel="cost", ylim=(0, top))
+        self.ax = panel(figure, 0.66, 0.97, top=0.91, ylim=(-0.1, 1.1), yticks=[])
+        self.ax.set_ylabel("cost", labelpad=42)
         self.ax.set(xlim=(-0.7 - self.n / 50, self.n * 1.02 - 0.3), xlabel="gene, by row number")
         if self.n <= 16 and all(len(name) <= 1 for name in self.names):
             self.ax.set_xticks(range(self.n), self.names)
@@ -59,6 +59,8 @@ class KMedoidsSteps(StepView):
             sentence = (
                 f"Adding {self.names[step.medoids[-1]]} leaves the least cost, so it becomes "
                 f"medoid {len(medoids) - 1}. Each gene belongs to its nearest medoid."
+                + " The dashed line is the cost before."
+                * (len(medoids) > 1)
             )
         elif isinstance(step, Priced):
             return self._draw_prices(index)
@@ -108,19 +110,25 @@ class KMedoidsSteps(StepView):
         return Caption(sentence, Formula(r"\text{change}", symbols, numbers, tex(change)))
 
     def _draw_offers(self, title: str, index: int, best: int | None) -> None:
+        """Late offers differ by little, so each step has a scale of its own."""
         step, genes = self.steps[index], self.plane.drawn
         heading(self.ax, title)
-        size = 8 if self.n <= FEW else 2
-        self.ax.add_artist(
-            Line2D(genes, step.offers[genes], color=GREY, ls="", marker="o", ms=size)
-        )
+        now = self._cost(index - isinstance(step, Added))
+        seen = np.append(step.offers[np.isfinite(step.offers)], [now] if now else [])
+        if not len(seen):
+            return
+        low, span = seen.min(), np.ptp(seen) or 1
+        for y in {0, np.ptp(seen) / span}:
+            where = {"transform": self.ax.get_yaxis_transform(), "ha": "right"}
+            label(self.ax, -0.02, y, number(low + y * span), size=12, **where)
+        marks = [(genes, GREY, 8 if self.n <= FEW else 2)]
         if best is not None:
-            for colour, size in (HIGHLIGHT, 20), (INK, 8):
-                self.ax.add_artist(
-                    Line2D([best], [step.offers[best]], c=colour, marker="o", ms=size)
-                )
-        if now := self._cost(index - isinstance(step, Added)):
-            line = [(x, now) for x in self.ax.get_xlim()]
+            marks += [(np.array([best]), HIGHLIGHT, 20), (np.array([best]), INK, 8)]
+        for x, colour, size in marks:
+            heights = (step.offers[x] - low) / span
+            self.ax.add_artist(Line2D(x, heights, color=colour, ls="", marker="o", ms=size))
+        if now:
+            line = [(x, (now - low) / span) for x in self.ax.get_xlim()]
             strokes(self.ax, [line], INK, 1.3, linestyle="--")
 
     def question(self, index: int) -> Question | None:

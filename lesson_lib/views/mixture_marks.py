@@ -80,7 +80,7 @@ def bayes_formula(weights: Floats, log_densities: Floats, j: int) -> tuple[Formu
     below = listed(terms if len(terms) <= 3 else np.sort(terms)[::-1], " + ", 3, 3)
     formula = Formula(
         f"z_{{i{j}}}",
-        rf"\pi_{{{j}}} f_{{{j}}}(x_i) \,/\, \Sigma_l \, \pi_l f_l(x_i)",
+        rf"\pi_{{{j}}} f_{{{j}}}(x_i) \,/\, \sum\nolimits_l \pi_l f_l(x_i)",
         rf"\frac{{{tex(weights[j], 3)} \cdot {tex(densities[j], 3)}}}{{{below}}}",
         tex(terms[j] / terms.sum(), 3),
     )

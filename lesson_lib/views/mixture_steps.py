@@ -93,7 +93,7 @@ class MixtureSteps(StepView):
         formula, remark = bayes_formula(model.weights, self._log_densities(model, gene), j)
         key = "its pie shows how" if self.points.n <= FEW else f"grey if no share reaches {SURE}"
         sentence = (
-            f"E: Bayes' rule shares out each gene ({key}). Most in doubt is "
+            f"E: Bayes' rule shares out each gene ({key}). Most in doubt is gene "
             f"{self.plane.names[gene]}, with {z[j, gene]:.0%} in component {j}.{remark}"
         )
         return Caption(sentence, formula)
@@ -104,7 +104,7 @@ class MixtureSteps(StepView):
             f"M, weights: the shares in component {j} add up to {number(size)} of the {n:,} genes. "
             "That fraction is its new weight; the black ticks mark the old ones."
         )
-        symbols = rf"n_{{{j}}} / n, \text{{ where }} n_{{{j}}} = \Sigma_i \, z_{{i{j}}}"
+        symbols = rf"n_{{{j}}} / n, \text{{ where }} n_{{{j}}} = \sum\nolimits_i z_{{i{j}}}"
         return Caption(
             sentence, Formula(rf"\pi_{{{j}}}", symbols, f"{tex(size)} / {n}", tex(size / n, 3))
         )
@@ -116,7 +116,7 @@ class MixtureSteps(StepView):
             "M, means: every gene pulls on every mean, in proportion to its share. The mean of "
             f"component {j} moves farthest."
         )
-        symbols = rf"\Sigma_i \, z_{{i{j}}} x_i \,/\, n_{{{j}}}"
+        symbols = rf"\sum\nolimits_i z_{{i{j}}} x_i \,/\, n_{{{j}}}"
         numbers = f"{vector(total, 4)} / {tex(size)}"
         return Caption(sentence, Formula(rf"\mu_{{{j}}}", symbols, numbers, vector(total / size)))
 
@@ -127,7 +127,7 @@ class MixtureSteps(StepView):
             total, count, below = z[j] @ (first * second), size, tex(size)
             name = rf"(\Sigma_{{{j}}})_{{12}}"
             symbols = (
-                rf"\Sigma_i \, z_{{i{j}}} (x_{{i1}} - \mu_{{{j}1}}) (x_{{i2}} - \mu_{{{j}2}}) "
+                rf"\sum\nolimits_i z_{{i{j}}} (x_{{i1}} - \mu_{{{j}1}}) (x_{{i2}} - \mu_{{{j}2}}) "
                 rf"\,/\, n_{{{j}}}"
             )
             told = (
@@ -137,12 +137,12 @@ class MixtureSteps(StepView):
         elif self.covariance == "shared":
             total = (z * self.points.squared_distances(model.means)).sum()
             name, count, below = r"\sigma^2", n * m, rf"({n} \cdot {m})"
-            symbols = r"\Sigma_{ij} \, z_{ij} \|x_i - \mu_j\|^2 \,/\, (n m)"
+            symbols = r"\sum\nolimits_{ij} z_{ij} \|x_i - \mu_j\|^2 \,/\, (n m)"
             told = "the one shared variance is the weighted mean square of all the distances"
         else:
             total = z[j] @ self.points.squared_distances(model.means)[j]
             name, count, below = rf"\sigma_{{{j}}}^2", size * m, rf"({tex(size)} \cdot {m})"
-            symbols = rf"\Sigma_i \, z_{{i{j}}} \|x_i - \mu_{{{j}}}\|^2 \,/\, (n_{{{j}}} m)"
+            symbols = rf"\sum\nolimits_i z_{{i{j}}} \|x_i - \mu_{{{j}}}\|^2 \,/\, (n_{{{j}}} m)"
             told = f"each component takes its own weighted mean square. That of {j} changes most"
         formula = Formula(name, symbols, f"{tex(total)} / {below}", tex(total / count, 3))
         return Caption(f"M, variances: {told}.{self._collapse_remark(model)}", formula)
@@ -162,7 +162,7 @@ class MixtureSteps(StepView):
 
     def _collapse_remark(self, model: Gaussians) -> str:
         fallen = collapsed(model, self.steps[0].floor)
-        return f" Component {fallen[0]} has collapsed onto the floor." if fallen else ""
+        return f" Component {fallen[0]} has collapsed." if fallen else ""
 
     def question(self, index: int) -> Question | None:
         step, z = self.steps[index], self._shares(index)
@@ -172,7 +172,7 @@ class MixtureSteps(StepView):
             odds = z[:, gene] / z[j, gene]
             order = np.argsort(-odds, kind="stable")[:4]
             prompt = (
-                f"For {self.plane.names[gene]}, weight times density is in the ratio "
+                f"For gene {self.plane.names[gene]}, weight times density is in the ratio "
                 f"{' : '.join(number(round(10 * odds[i], 1)) for i in order)}"
                 f"{' : …' * (self.k > 4)}, with component {j} first. What is its share in {j}?"
             )

@@ -38,6 +38,8 @@ class Plane:
             self.axis_names = ["principal axis 1", "principal axis 2"]
             self.title = f"{self.m:,} columns projected: {share:.0%} of the variance"
         self.xy = self.place(x)
+        if self.m == 1:
+            self.offset[1] = -0.16  # centres go under the line of genes
         self.drawn = np.arange(0, self.n, -(-self.n // MOST_DOTS))
         self.size = 10 if self.n <= FEW else 5 if self.n <= 1000 else 3
 
@@ -59,13 +61,14 @@ class Plane:
         seen = self.xy if also is None else np.vstack([self.xy, also])
         limits = np.array([padded(values, 0.11) for values in seen.T])
         if self.m == 1:
-            ax.set(xlim=limits[0], ylim=(-0.15, 1.1), yticks=[])
+            ax.set(xlim=limits[0], ylim=(-0.28, 1.1), yticks=[])
             ax.spines["left"].set_visible(False)
         else:
-            half = ax.bbox.size / 2 * (np.ptp(limits, axis=1) / ax.bbox.size).max()
+            pixels = np.array(ax.bbox.size)
+            half = pixels / 2 * (np.ptp(limits, axis=1) / pixels).max()
             xlim, ylim = limits.mean(axis=1, keepdims=True) + np.outer(half, [-1, 1])
             ax.set(xlim=xlim, ylim=ylim, ylabel=self.axis_names[1])
-        self.beside = offset_copy(ax.transData, figure, 6, 5, "points")
+        self.beside = offset_copy(ax.transData, figure, 8, 6, "points")
         self.named = self._with_room_for_names() if self.n <= FEW else []
 
     def dots(self, xy: Floats, colour: str, size: float, **style: Any) -> None:
@@ -95,13 +98,13 @@ class Plane:
                 strokes(self.ax, paths, cluster_colour(j), 1.3)
 
     def centres(self, centres: Floats) -> None:
-        """Numbered squares. Past the number of colours, plain ones."""
+        """Numbered squares. Too many to tell apart are plain."""
         if len(centres) > 2 * len(CLUSTERS):
             self.dots(centres, INK, 6, marker="s", zorder=5)
             return
         for j, xy in enumerate(centres):
             self.dots(xy, cluster_colour(j), 14, marker="s", mec=INK, mew=1.3, zorder=5)
-            self.dots(xy, "white", 9 + 2 * (j > 9), marker=_numeral(j), zorder=5)
+            self.dots(xy, "white", 9 + 2 * (j > 9), marker=_numeral(j), snap=False, zorder=5)
 
     def moves(self, before: Floats, after: Floats) -> None:
         """A trail from where each centre was."""
@@ -152,7 +155,7 @@ def vector(values: Floats, digits: int = 3) -> str:
     return f"({listed})" if len(values) > 1 else listed
 
 
-def listed(values: Floats, between: str, most: int = 4, digits: int = 4) -> str:
+def listed(values: np.ndarray, between: str, most: int = 4, digits: int = 4) -> str:
     """LaTeX for the first few of some numbers."""
     shown = [tex(value, digits) for value in values[:most]]
     return between.join(shown + [r"\ldots"] * (len(values) > most))

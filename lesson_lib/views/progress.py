@@ -20,7 +20,7 @@ class Progress:
         self.ax = panel(figure, left, 0.98, top=0.91, xlabel=self.across, xlim=padded(self.x))
         self.ax.set_ylim(0 if from_zero else limits[0], limits[1])
         self.ax.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
-        self.ax.yaxis.set_major_formatter(lambda value, _: number(value, 5))
+        self.ax.yaxis.set_major_formatter(self._tick)
 
     def draw(self, count: int, new: bool = True) -> None:
         """The first `count` values, the last of them marked if it is new."""
@@ -29,3 +29,10 @@ class Progress:
         if new:
             self.ax.add_artist(Line2D(x[-1:], y[-1:], color=HIGHLIGHT, marker="o", ms=16))
         self.ax.add_artist(Line2D(x, y, color=INK, marker="o", ms=5 if len(self.x) < 40 else 2))
+
+    def _tick(self, value: float, _: float) -> str:
+        """Large values in thousands or millions, to leave room for the panel on the left."""
+        for unit, letter in (1e6, "M"), (1e3, "k"):
+            if 10 * unit <= np.abs(self.y).max() < 1e10:
+                return number(value / unit, 5) + letter
+        return number(value, 5)

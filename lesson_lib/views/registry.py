@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..algorithms import agglomerate, divide, neighbor_join
-from ..algorithms import kmeans, kmedoids, mixture
+from ..algorithms import agglomerate, divide, kmeans, kmedoids, mixture, neighbor_join
 from ..algorithms.steps import Step
 from ..errors import InputError
 from .agglomerate_steps import AgglomerateSteps

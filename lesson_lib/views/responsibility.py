@@ -35,7 +35,7 @@ class Responsibility(Exploration):
         self.controls = {
             "gene": choice("gene", *sorted(self.genes))._replace(start=next(iter(self.genes))),
             "sigma": slider_over("σ", sigmas, sigmas[4]),
-            "favour": slider("weight of 0 over each other's", 1, 9, 1, 1),
+            "favour": slider("relative weight of 0", 1, 9, 1, 1),
         }
 
     def layout(self, figure: Figure) -> None:
@@ -62,7 +62,7 @@ class Responsibility(Exploration):
         j = int(z[:, i].argmax())
         formula, remark = bayes_formula(model.weights, model.log_densities(self.points)[:, i], j)
         sentence = (
-            f"{gene} has {z[j, i]:.0%} in component {j}. Of the {self.points.n:,} genes, "
-            f"{(z.max(axis=0) >= 0.99).sum():,} have at least 99% in one component.{remark}"
+            f"{gene} has {z[j, i]:.0%} in component {j}. Genes with at least 99% in one "
+            f"component: {(z.max(axis=0) >= 0.99).sum():,} of {self.points.n:,}.{remark}"
         )
         return Caption(sentence, formula)

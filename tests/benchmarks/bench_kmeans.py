@@ -47,17 +47,31 @@ def mixture_jobs(table):
         yield f"{kind} mixture, our 5 starts against its 1", ours, peer(), None
 
 
+def rows_for(shape, targets):
+    table, size = expression_like(*shape), "{:,} x {}".format(*shape)
+    for job, ours, peer, target in *kmeans_jobs(table), *mixture_jobs(table):
+        theirs = partial(peer.fit, table)
+        yield race(f"{size}, {job}", ours, "scikit-learn", theirs, target if targets else None)
+    D = ll.distances(table, "euclidean").to_numpy()
+    for init in "build", "random":
+        theirs = partial(kmedoids.fastpam1, D, K, init=init, random_state=0)
+        ours, peer = partial(ll.kmedoids, D, K), f"`fastpam1`, {init} start"
+        yield race(f"{size}, k-medoids", ours, peer, theirs, 2 if targets else None)
+
+
+def overlapping_rows():
+    """Real clusters overlap, so EM tries all its starts, and stops at scikit-learn's tolerance."""
+    table = ll.datasets.load("golub").table
+    for kind in "spherical", "full":
+        ours = partial(ll.gaussian_mixture, table, K, kind, tol=1e-3)
+        theirs = partial(
+            GaussianMixture(K, covariance_type=kind, n_init=5, random_state=0).fit, table
+        )
+        yield race(f"`golub`, {kind} mixture, 5 starts", ours, "scikit-learn", theirs, rounds=3)
+
+
 def rows():
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):  # of the iteration limit
-        for shape in (500, 13), (3000, 80):
-            table, size, large = expression_like(*shape), "{:,} x {}".format(*shape), shape[0] > 500
-            for job, ours, peer, target in *kmeans_jobs(table), *mixture_jobs(table):
-                theirs = partial(peer.fit, table)
-                yield race(
-                    f"{size}, {job}", ours, "scikit-learn", theirs, target if large else None
-                )
-            D = ll.distances(table, "euclidean").to_numpy()
-            for init in "build", "random":
-                theirs = partial(kmedoids.fastpam1, D, K, init=init, random_state=0)
-                ours, peer = partial(ll.kmedoids, D, K), f"`fastpam1`, {init} start"
-                yield race(f"{size}, k-medoids", ours, peer, theirs, 2 if large else None)
+        yield from rows_for((500, 13), targets=False)
+        yield from rows_for((3000, 80), targets=True)
+        yield from overlapping_rows()
