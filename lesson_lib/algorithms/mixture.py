@@ -109,7 +109,7 @@ def gaussian_mixture(
     floor = FLOOR * _typical_variance(points, means)
     if len(drawn) > 1:
         others = _other_starts(points, drawn, covariance, seed)
-        means = _most_promising(points, means, others, covariance, floor)
+        means = _most_promising(points, means, others, covariance, floor, max(tol, 1e-4))
     end = yield from em.run(points, means, covariance, floor, max_iter, tol)
     if not end.converged:
         warn_of_limit("EM", max_iter)
@@ -191,12 +191,17 @@ def _other_starts(
 
 
 def _most_promising(
-    points: Points, first: Floats, others: Iterator[Floats], covariance: str, floor: float
+    points: Points,
+    first: Floats,
+    others: Iterator[Floats],
+    covariance: str,
+    floor: float,
+    tol: float,
 ) -> Floats:
     """Try each start briefly. A collapse inflates the likelihood, so it counts against a start."""
     starts, scores = [], []
     for means in chain([first], others):
-        end = em(points, means, covariance, floor, 30, 1e-3)
+        end = em(points, means, covariance, floor, 50, tol)
         if means is first and end.iterations <= 2 and end.z.max(axis=0).min() > 0.99:
             return first  # the clusters of k-means leave no gene in doubt
         starts.append(means)
