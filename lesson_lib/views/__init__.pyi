@@ -11,6 +11,7 @@ from .click_stages import ClickStages as ClickStages
 from .cluster_panels import cluster_profiles as cluster_profiles
 from .clustered_heatmaps import clustered_heatmap as clustered_heatmap
 from .cut_choice import ChooseCut as ChooseCut
+from .curves_by_k import curves_by_k as curves_by_k
 from .cuts import Cut as Cut
 from .cuts import point_clusters as point_clusters
 from .dendrograms import dendrogram as dendrogram

@@ -9,6 +9,7 @@ from ..algorithms.bayes_rule import Start as BayesStart
 from ..algorithms.fit_mate_model import Start as FitModelStart
 from ..algorithms.min_cut import Start as MinCutStart
 from ..algorithms.refinements import Start as ClickStart
+from ..algorithms import agglomerate, divide, kmeans, kmedoids, mixture, neighbor_join
 from ..algorithms.steps import Step
 from ..errors import InputError
 from ..measures import agreement, silhouette, wadp
