@@ -1,11 +1,16 @@
 from . import views as views
 from .algorithms.agglomerate import agglomerate as agglomerate
+from .algorithms.cheng_church import cheng_church as cheng_church
 from .algorithms.divide import divide as divide
 from .algorithms.linkages import LanceWilliams as LanceWilliams
 from .algorithms.neighbor_join import neighbor_join as neighbor_join
+from .algorithms.node_moves import naive_search as naive_search
+from .algorithms.node_moves import node_addition as node_addition
+from .algorithms.node_moves import node_deletion as node_deletion
 from .algorithms.tree import Tree as Tree
 from .data import datasets as datasets
 from .data import simulate as simulate
+from .data.planted import planted_modules as planted_modules
 from .data.prepare import impute as impute
 from .data.prepare import screen as screen
 from .data.prepare import shuffle as shuffle
@@ -13,6 +18,9 @@ from .data.prepare import standardize as standardize
 from .errors import InputError as InputError
 from .measures.distances import distances as distances
 from .measures.distances import similarities as similarities
+from .measures.residues import mean_squared_residue as mean_squared_residue
+from .measures.residues import random_scores as random_scores
+from .measures.residues import row_variance as row_variance
 from .views.listing import source as source
 from .views.questions import Question as Question
 from .widgets.explorer import explore as explore

@@ -1,0 +1,78 @@
+"""How far a table is from "a level for each row plus a level for each column" (notes 4.4.1)."""
+
+import numpy as np
+
+from ..data.tables import Floats, Ints, Table, as_table, refuse_gaps
+from ..errors import InputError, check_choice, check_count
+
+NO_GAPS = "Leave out that row or column, as in table.dropna()."
+MOST_CELLS_DRAWN = 2_000_000_000
+
+
+def residues(a: Floats) -> Floats:
+    """a_ij - a_iJ - a_Ij + a_IJ for every cell of a matrix, or of each in a stack of them."""
+    shapes = a - a.mean(axis=-1, keepdims=True)  # a_ij - a_iJ
+    return shapes - shapes.mean(axis=-2, keepdims=True)  # these means are a_Ij - a_IJ
+
+
+def mean_squared_residue(table: Table) -> float:
+    """The score H: 0 if the rows are shifted copies of each other."""
+    a = _complete(table)
+    return beyond_rounding(np.mean(residues(a) ** 2), a)
+
+
+def row_variance(table: Table) -> float:
+    """How much the rows move: the mean of (a_ij - a_iJ)^2. It is 0 if every row is flat."""
+    return float(_complete(table).var(axis=1).mean())
+
+
+def rounding(a: Floats) -> float:
+    """The largest score that rounding errors alone could give these values."""
+    return float(1e-13 * np.abs(a).max()) ** 2
+
+
+def beyond_rounding(score: float | np.floating, a: Floats) -> float:
+    """0.1 + 0.2 is not quite 0.3, and a perfect pattern must still score 0."""
+    return float(score) if score > rounding(a) else 0.0
+
+
+def random_scores(
+    table: Table, rows: int, columns: int, draws: int = 10_000, pick: str = "random", seed: int = 0
+) -> Floats:
+    """H of random submatrices. With `pick="first"`, they all take the table's first columns."""
+    a = _complete(table)
+    check_count("rows", rows, 1, a.shape[0])
+    check_count("columns", columns, 1, a.shape[1])
+    check_count("draws", draws, 1, 10_000_000)
+    check_choice("pick", pick, ["random", "first"])
+    check_count("seed", seed, 0)
+    if draws * rows * columns > MOST_CELLS_DRAWN:
+        raise InputError(
+            f"draws × rows × columns may be at most {MOST_CELLS_DRAWN:,}. Ask for fewer draws."
+        )
+    random, scores, batch = np.random.default_rng(seed), [], 1 + 200_000 // (rows * columns)
+    for done in range(0, draws, batch):
+        count = min(batch, draws - done)
+        i = _subsets(random, len(a), rows, count)
+        j = _subsets(random, a.shape[1] if pick == "random" else columns, columns, count)
+        scores.append(np.mean(residues(a[i[:, :, None], j[:, None]]) ** 2, axis=(1, 2)))
+    return np.concatenate(scores)
+
+
+def _subsets(random: np.random.Generator, n: int, size: int, count: int) -> Ints:
+    """Many random subsets of range(n) at once, by Floyd's method."""
+    if size == n:
+        return np.arange(n)[None].repeat(count, axis=0)
+    if size > count:
+        return np.array([random.choice(n, size, replace=False) for _ in range(count)])
+    chosen = np.empty((size, count), dtype=np.intp)
+    for k, top in enumerate(range(n - size, n)):
+        drawn = random.integers(top + 1, size=count)
+        chosen[k] = np.where((chosen[:k] == drawn).any(axis=0), top, drawn)
+    return chosen.T
+
+
+def _complete(table: Table) -> Floats:
+    frame = as_table(table)
+    refuse_gaps(frame, NO_GAPS)
+    return np.ascontiguousarray(frame.to_numpy())  # so that sums always round the same way
