@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from ..algorithms import agglomerate, divide, neighbor_join
+from ..algorithms.node_moves import Start as BiclusterStart
 from ..algorithms.steps import Step
 from ..errors import InputError
 from .agglomerate_steps import AgglomerateSteps
+from .bicluster_steps import BiclusterSteps
 from .divide_steps import DivideSteps
 from .neighbor_join_steps import NeighborJoinSteps
 from .scenes import StepView
@@ -14,6 +16,7 @@ VIEWS: dict[type[Step], type[StepView]] = {
     agglomerate.Start: AgglomerateSteps,
     divide.Start: DivideSteps,
     neighbor_join.Start: NeighborJoinSteps,
+    BiclusterStart: BiclusterSteps,
 }
 
 

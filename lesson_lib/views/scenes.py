@@ -16,6 +16,8 @@ from matplotlib.figure import Figure
 from .captions import Caption
 from .questions import Question
 
+GRID_LIMIT = 9999
+
 
 class Scene(ABC):
     title: str  # says what the picture shows; it opens the alt text
@@ -66,6 +68,16 @@ def choice(label: str, *options: str) -> Control:
 
 def switch(label: str, start: bool = False) -> Control:
     return Control("switch", label, (False, True), start)
+
+
+def picks(label: str, names: Sequence[str], start: Sequence[int]) -> Control:
+    """A button for each name. The value is a tuple of the positions that are switched on."""
+    return Control("picks", label, tuple(names), tuple(start))
+
+
+def grid(rows: Sequence[str], columns: Sequence[str], start: np.ndarray) -> Control:
+    """A matrix to type into. The value is a tuple of rows, each within ±`GRID_LIMIT`."""
+    return Control("grid", "", (tuple(rows), tuple(columns)), tuple(map(tuple, start.tolist())))
 
 
 class Exploration(Scene):

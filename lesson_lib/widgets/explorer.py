@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..views.captions import number
 from ..views.frames import Frame, paragraph
 from ..views.scenes import Control, Exploration
+from .compound import COMPOUND
 from .parts import LessonWidget, Parts
 from .screen import Screen, State
 
@@ -45,6 +46,9 @@ class Explorer(LessonWidget):
 
     def _show(self, moved: str, change: Any = None) -> None:
         """The control that moved last will probably move again, so paint its neighbours."""
+        if self.view.controls[moved].kind in COMPOUND:  # any of its parts could be next
+            self.screen.show(self.state(), _below, [])
+            return
         options = self.view.controls[moved].options
         at = options.index(self.inputs[moved].value)
         way = -1 if change and options.index(change.old) > at else 1
@@ -57,6 +61,8 @@ def _below(frame: Frame) -> str:
 
 
 def _input(parts: Parts, control: Control) -> Any:
+    if control.kind in COMPOUND:
+        return COMPOUND[control.kind](parts, control)
     make = partial(parts.make, description=control.label, value=control.start)
     if control.kind == "switch":
         return make(ipywidgets.Checkbox, indent=False)

@@ -11,6 +11,7 @@ import nbformat
 import pytest
 
 from lesson_lib.views.canvas import Picture, new_figure
+from lesson_lib.views.scenes import GRID_LIMIT
 from lesson_lib.views.style import course_style
 from lesson_lib.widgets.explorer import Explorer
 from lesson_lib.widgets.quiz import Quiz
@@ -75,10 +76,21 @@ def walk_stepper(stepper):
         assert not faults_in(stepper.view, index=index), f"step {index} of {stepper.view.title}"
 
 
+def values_to_try(control):
+    if control.kind == "picks":
+        everything = tuple(range(len(control.options)))
+        return [(), *(tuple(sorted({*control.start} ^ {i})) for i in everything), everything]
+    if control.kind == "grid":
+        first, *others = control.start
+        zeros = tuple((0.0,) * len(first) for _ in control.start)
+        return [zeros, control.start, ((-GRID_LIMIT, *first[1:]), *others)]
+    return control.options
+
+
 def walk_explorer(explorer):
     start, extremes = dict(explorer.state()), []
     for name, widget in explorer.inputs.items():
-        options, seen = explorer.view.controls[name].options, set()
+        options, seen = values_to_try(explorer.view.controls[name]), set()
         for value in options:
             widget.value = value
             assert "<img alt=" in shown(explorer)
