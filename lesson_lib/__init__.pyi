@@ -2,7 +2,10 @@ from . import views as views
 from .algorithms.agglomerate import agglomerate as agglomerate
 from .algorithms.cheng_church import cheng_church as cheng_church
 from .algorithms.divide import divide as divide
+from .algorithms.kmeans import kmeans as kmeans
+from .algorithms.kmedoids import kmedoids as kmedoids
 from .algorithms.linkages import LanceWilliams as LanceWilliams
+from .algorithms.mixture import gaussian_mixture as gaussian_mixture
 from .algorithms.neighbor_join import neighbor_join as neighbor_join
 from .algorithms.node_moves import naive_search as naive_search
 from .algorithms.node_moves import node_addition as node_addition
