@@ -14,6 +14,7 @@ from .algorithms.tree import Tree as Tree
 from .data import datasets as datasets
 from .data import simulate as simulate
 from .data.planted import planted_modules as planted_modules
+from .data.planted import toy_bicluster as toy_bicluster
 from .data.prepare import impute as impute
 from .data.prepare import screen as screen
 from .data.prepare import shuffle as shuffle
@@ -22,6 +23,7 @@ from .errors import InputError as InputError
 from .measures.distances import distances as distances
 from .measures.distances import similarities as similarities
 from .measures.residues import mean_squared_residue as mean_squared_residue
+from .measures.residues import mix as mix
 from .measures.residues import random_scores as random_scores
 from .measures.residues import row_variance as row_variance
 from .views.listing import source as source

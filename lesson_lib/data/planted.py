@@ -1,4 +1,4 @@
-"""A table with biclusters hidden in it."""
+"""Tables with biclusters hidden in them."""
 
 from typing import NamedTuple
 
@@ -33,3 +33,17 @@ def planted_modules(swing: float = 1, seed: int = 0) -> Planted:
         values[np.ix_(rows, columns)] = levels + wave + error
     genes, conditions = [f"g{i + 1}" for i in range(100)], [f"c{j + 1}" for j in range(30)]
     return Planted(pd.DataFrame(values, genes, conditions), modules)
+
+
+def toy_bicluster() -> pd.DataFrame:
+    """Seven genes, small enough to search by hand. Four are nearly parallel; one mirrors them."""
+    genes = {
+        "A": [1, 4, 2, 6, 9],
+        "B": [8, 1, 7, 2, 4],
+        "C": [3, 6, 4, 8, 2],
+        "D": [2, 5, 4, 7, 5],
+        "E": [7, 4, 6, 2, 6],
+        "F": [4, 7, 5, 9, 8],
+        "G": [5, 5, 9, 3, 1],
+    }
+    return pd.DataFrame(genes, index=[f"c{j + 1}" for j in range(5)]).T

@@ -1,6 +1,8 @@
 """How far a table is from "a level for each row plus a level for each column" (notes 4.4.1)."""
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..data.tables import Floats, Ints, Table, as_table, refuse_gaps
 from ..errors import InputError, check_choice, check_count
@@ -24,6 +26,14 @@ def mean_squared_residue(table: Table) -> float:
 def row_variance(table: Table) -> float:
     """How much the rows move: the mean of (a_ij - a_iJ)^2. It is 0 if every row is flat."""
     return float(_complete(table).var(axis=1).mean())
+
+
+def mix(sides: ArrayLike) -> float:
+    """The percentage of some conditions that lies on the minority side of a split: 0 to 50."""
+    listed = pd.Series(np.ravel(sides))
+    if np.ndim(sides) != 1 or listed.isna().any() or listed.nunique() not in (1, 2):
+        raise InputError("Give each condition one of two sides, as tree.cut(k=2) does.")
+    return float(100 * (1 - listed.value_counts().max() / len(listed)))
 
 
 def rounding(a: Floats) -> float:

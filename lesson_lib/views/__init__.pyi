@@ -1,3 +1,8 @@
+from .bicluster_gallery import Gallery as Gallery
+from .bicluster_gallery import cluster_shares as cluster_shares
+from .bicluster_gallery import mix_plot as mix_plot
+from .bulk_deletion import BulkDeletion as BulkDeletion
+from .chance_scores import ChanceScores as ChanceScores
 from .clustered_heatmaps import clustered_heatmap as clustered_heatmap
 from .cuts import Cut as Cut
 from .cuts import point_clusters as point_clusters
@@ -7,11 +12,15 @@ from .heatmaps import HeatmapChoices as HeatmapChoices
 from .heatmaps import heatmap as heatmap
 from .lance_williams import Coefficients as Coefficients
 from .long_branches import LongBranches as LongBranches
+from .lost_modules import LostModules as LostModules
 from .noise_genes import NoiseGenes as NoiseGenes
+from .pick_submatrix import PickSubmatrix as PickSubmatrix
 from .preparation import Preparation as Preparation
 from .profile_plots import genes_and_samples as genes_and_samples
 from .profile_plots import profiles as profiles
 from .profile_plots import scatter as scatter
+from .residue_terms import ResidueTerms as ResidueTerms
+from .shift_and_scale import ShiftAndScale as ShiftAndScale
 from .three_branches import ThreeBranches as ThreeBranches
 from .tree_reading import Flips as Flips
 from .tree_reading import rootings as rootings

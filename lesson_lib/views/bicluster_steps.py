@@ -36,7 +36,14 @@ class BiclusterSteps(StepView):
         self.board.layout(figure, 0, 0.71)
         self.ax = ax = panel(figure, 0.79, 0.97, 0.16, 0.88, xlim=(-0.05, 1.05), xticks=[])
         ax.set_xlabel("moves", labelpad=16)
-        figure.text(0.885, 0.955, "H, log scale" if self.logarithmic else "H", ha="center", va="center", size=14)
+        figure.text(
+            0.885,
+            0.955,
+            "H, log scale" if self.logarithmic else "H",
+            ha="center",
+            va="center",
+            size=14,
+        )
         if self.logarithmic:
             low, high = np.log10([self.delta / 4, 1.3 * self.top])
             powers = np.arange(np.ceil(low), high)
@@ -75,7 +82,9 @@ class BiclusterSteps(StepView):
         strokes(self.ax, [points], BLUE, marker="o" if length <= 25 else "", markersize=4)
         strokes(self.ax, [points[-1:]], ORANGE, marker="o", markersize=9)
         below = self.ax.get_xaxis_transform()
-        moves = sum(isinstance(s, Scored) for s in self.steps[self.replay.origin[index] : index + 1])
+        moves = sum(
+            isinstance(s, Scored) for s in self.steps[self.replay.origin[index] : index + 1]
+        )
         label(self.ax, min(points[-1, 0], 0.92), -0.05, f"{moves:,}", size=12, transform=below)
 
     def _sentence(self, index: int, block: Submatrix) -> str:
@@ -110,7 +119,9 @@ class BiclusterSteps(StepView):
             if not step.found:
                 return f"The search has not found a bicluster with H at most {number(self.delta)}."
             if len(step.found) > 1:
-                return f"{len(step.found)} biclusters are found. This is the first: {size}, H = {H}."
+                return (
+                    f"{len(step.found)} biclusters are found. This is the first: {size}, H = {H}."
+                )
             return f"The result has {size}, with H = {H}."
         gaps = ""
         if self.frame.isna().to_numpy().any():

@@ -41,21 +41,21 @@ def paint(ax: Axes, colours: np.ndarray) -> None:
         strokes(ax, [[(j, 0), (j, n)] for j in range(1, m)], "white", 1)
 
 
-def brief(value: float, largest: float) -> str:
-    """A number with just the digits that matter beside `largest`."""
+def brief(value: float, largest: float, digits: int = 1) -> str:
+    """A number with just the digits that matter beside `largest`: `digits` decimals near 10."""
     if not 0.05 <= largest < 1e5:
         return number(value if abs(value) > 1e-9 * largest else 0, 2)
-    text = fixed(value, 0 if largest >= 100 else 1 if largest >= 2 else 2)
+    text = fixed(value, 0 if largest >= 100 else digits if largest >= 2 else 2)
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-def write(ax: Axes, values: Floats, size: float = 13, colours: Any = INK) -> None:
+def write(ax: Axes, values: Floats, size: float = 13, colours: Any = INK, digits: int = 1) -> None:
     """Put the numbers in their cells, unless they would be too small to read."""
     known = np.argwhere(~np.isnan(values))
     if not len(known):
         return
     largest = np.nanmax(np.abs(values))
-    texts = [brief(values[i, j], largest) for i, j in known]
+    texts = [brief(values[i, j], largest, digits) for i, j in known]
     inches = ax.get_position().width * 10 / values.shape[1]
     size = min(size, int(inches / (0.0088 * max(map(len, texts)))))
     if size >= 8:

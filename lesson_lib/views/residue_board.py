@@ -149,7 +149,14 @@ class ResidueBoard:
             if axis == ROWS:
                 label(ax, end, at[k] + 0.54, text, ha="left", size=11)
             else:
-                label(ax, at[k] + 0.5, end + (0.04 if self.named else 0.14), text, va="top", size=min(11, 70 // len(text)))
+                label(
+                    ax,
+                    at[k] + 0.5,
+                    end + (0.04 if self.named else 0.14),
+                    text,
+                    va="top",
+                    size=min(11, 70 // len(text)),
+                )
 
     def _outline(self, axis: int, marked: Mask, height: int) -> None:
         edges = np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2).T
