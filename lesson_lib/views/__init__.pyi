@@ -3,6 +3,7 @@ from .bicluster_gallery import cluster_shares as cluster_shares
 from .bicluster_gallery import mix_plot as mix_plot
 from .bulk_deletion import BulkDeletion as BulkDeletion
 from .chance_scores import ChanceScores as ChanceScores
+from .cluster_panels import cluster_profiles as cluster_profiles
 from .clustered_heatmaps import clustered_heatmap as clustered_heatmap
 from .cuts import Cut as Cut
 from .cuts import point_clusters as point_clusters
