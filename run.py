@@ -54,8 +54,10 @@ def main(arguments: list[str]) -> int:
         install("test")
         return run("pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:])
     if arguments[:1] == ["benchmark"]:
-        install("test")
-        return run("python", "-m", "tests.benchmarks", *arguments[1:])
+        install("test,benchmark")
+        # biclustlib also requires R and a gene-ontology library, which its Cheng-Church never uses.
+        peer = ["install", "--quiet", "--no-deps", "biclustlib==0.0.13"]
+        return run("pip", *peer) or run("python", "-m", "tests.benchmarks", *arguments[1:])
     if arguments[:1] == ["lint"]:
         install("test,lint")
         return run("ruff", "check") or run("ruff", "format", "--check") or run("mypy")

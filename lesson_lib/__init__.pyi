@@ -25,12 +25,12 @@ from .measures.agreement import jaccard as jaccard
 from .measures.agreement import minkowski as minkowski
 from .measures.distances import distances as distances
 from .measures.distances import similarities as similarities
+from .measures.homogeneity import homogeneity as homogeneity
+from .measures.homogeneity import separation as separation
 from .measures.residues import mean_squared_residue as mean_squared_residue
 from .measures.residues import mix as mix
 from .measures.residues import random_scores as random_scores
 from .measures.residues import row_variance as row_variance
-from .measures.homogeneity import homogeneity as homogeneity
-from .measures.homogeneity import separation as separation
 from .measures.silhouette import silhouette as silhouette
 from .views.listing import source as source
 from .views.questions import Question as Question

@@ -3,23 +3,24 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
+from matplotlib.textpath import TextPath
 
 from ..algorithms.bicluster import Bicluster
-from ..data.labels import as_labels
-from ..data.tables import Ints, Table, as_frame
+from ..data.labels import Labels, as_labels, as_named
+from ..data.tables import Floats, Ints, Table, as_frame
 from ..errors import InputError
 from ..measures.residues import mix, row_variance
 from .canvas import new_figure, picture
-from .captions import Caption, counted, number
+from .captions import Caption, counted, number, short
 from .heatmaps import colour_bar
 from .marks import label, padded, panel, strokes
-from .scenes import Exploration, slider, switch
+from .scenes import Exploration, choice, slider, switch
 from .style import BLUE, ORANGE
 
-A_PAGE, MOST_LINES = 6, 24
+A_PAGE, MOST_LINES = 6, 12
 
 
 def as_biclusters(found: Sequence[Bicluster]) -> list[Bicluster]:
@@ -39,11 +40,17 @@ class Gallery(Exploration):
 
     def __init__(self, found: Sequence[Bicluster], value: str = "expression") -> None:
         self.found, self.value = as_biclusters(found), value
+        self.variances = np.array([row_variance(one.table) for one in self.found])
+        self.orders = {
+            "as found": np.arange(len(self.found)),
+            "by row variance": np.argsort(-self.variances, kind="stable"),
+        }
         pages = -(-len(self.found) // A_PAGE)
         self.controls = {
             **({"page": slider("Page", 1, pages, 1, 1)} if pages > 1 else {}),
-            "centred": switch("Take off each row's mean", True),
-            "flipped": switch("Negate the inverted rows"),
+            "order": choice("Order", *self.orders),
+            "centred": switch("Centre each row", True),
+            "flipped": switch("Negate inverted rows"),
         }
 
     def layout(self, figure: Figure) -> None:
@@ -55,35 +62,40 @@ class Gallery(Exploration):
         figure.text(0.015, 0.5, self.value, rotation=90, ha="center", va="center")
         figure.text(0.53, 0.04, "the bicluster's own conditions", ha="center", va="center")
 
-    def draw(self, centred: bool, flipped: bool, page: int = 1) -> Caption:
+    def draw(self, order: str, centred: bool, flipped: bool, page: int = 1) -> Caption:
         first = A_PAGE * (int(page) - 1)
-        shown = self.found[first : first + A_PAGE]
-        for place, (ax, one) in enumerate(zip(self.panels, shown, strict=False)):
-            n, m = one.table.shape
-            title = f"{first + place + 1}: {n:,} × {m}, H = {number(one.score, 3)}"
+        shown = self.orders[order][first : first + A_PAGE]
+        for ax, k in zip(self.panels, shown, strict=False):
+            n, m = self.found[k].table.shape
+            title = f"{k + 1}: {n:,} × {m}, H = {number(self.found[k].score, 3)}"
             label(ax, 0.5, 1.11, title, size=12, transform=ax.transAxes)
-            self._draw_profiles(ax, one, centred, flipped)
-        variances = ", ".join(number(row_variance(one.table), 3) for one in shown)
+            self._draw_profiles(ax, self.found[k], centred, flipped)
         return Caption(
-            f"Biclusters {first + 1} to {first + len(shown)} of {len(self.found)}, as rows × "
-            f"columns. Each shows up to {MOST_LINES} rows, with inverted ones in orange. "
-            f"Row variances: {variances}."
+            f"Titles give the order of finding, then rows × columns. Thin lines are a sample of "
+            "the rows and thick ones are means; inverted rows are orange. Row variances: "
+            f"{', '.join(number(self.variances[k], 3) for k in shown)}."
         )
 
     def _draw_profiles(self, ax: Axes, one: Bicluster, centred: bool, flipped: bool) -> None:
-        n, m = one.table.shape
-        rows = np.argsort(-one.signs, kind="stable")  # so that the sample has both kinds
-        rows = rows[np.linspace(0, n - 1, min(n, MOST_LINES)).astype(int)]
-        values = one.table.to_numpy()[rows] * (1 if flipped else one.signs[rows, None])
+        values = one.table.to_numpy() * (1 if flipped else one.signs[:, None])
         if centred:
             values = values - values.mean(axis=1, keepdims=True)
-        ax.set(xlim=(0, m - 1), ylim=padded(values.ravel(), 0.03))
-        lines = np.stack(np.broadcast_arrays(np.arange(m), values), axis=2)
-        for sign, colour in (1, BLUE), (-1, ORANGE):
-            strokes(ax, lines[one.signs[rows] == sign], colour, 0.7, antialiased=False)
-        for y, value in (0.04, values.min()), (0.96, values.max()):
-            text = number(value, 3 if abs(value) >= 100 else 2)
+        drawn = []
+        for sign, pale, colour in (1, "#9CC7E3", BLUE), (-1, "#F2C48A", ORANGE):
+            rows = values[one.signs == sign]
+            if len(rows):
+                sample = rows[:: -(-len(rows) // MOST_LINES)]
+                strokes(ax, _lines(sample), pale, 0.8, antialiased=False)
+                strokes(ax, _lines(rows.mean(axis=0)[None]), colour, 2.5, zorder=3)
+                drawn += [*sample, rows.mean(axis=0)]
+        ax.set(xlim=(0, values.shape[1] - 1), ylim=padded(np.ravel(drawn), 0.03))
+        for y, value in (0.04, np.min(drawn)), (0.96, np.max(drawn)):
+            text = number(value, 3 if abs(value) >= 99 else 2)
             label(ax, -0.02, y, text, ha="right", size=10, transform=ax.transAxes)
+
+
+def _lines(rows: Floats) -> Floats:
+    return np.stack(np.broadcast_arrays(np.arange(rows.shape[1]), rows), axis=2)
 
 
 def _check_within(positions: list[Ints], size: int, noun: str) -> None:
@@ -95,13 +107,11 @@ def _check_within(positions: list[Ints], size: int, noun: str) -> None:
 
 
 @picture
-def cluster_shares(
-    table: Table, found: Sequence[Bicluster], labels: ArrayLike
-) -> tuple[Figure, str]:
+def cluster_shares(table: Table, found: Sequence[Bicluster], labels: Labels) -> tuple[Figure, str]:
     """For each bicluster, the share of its genes that lies in each cluster."""
     found, names = as_biclusters(found), as_frame(table).index
     _check_within([one.rows for one in found], len(names), "row")
-    kinds, codes = np.unique(np.asarray(as_labels(labels, names)), return_inverse=True)
+    codes, kinds = pd.factorize(as_named(labels, names), sort=True, use_na_sentinel=False)
     counts = np.array([np.bincount(codes[one.rows], minlength=len(kinds)) for one in found]).T
     figure = new_figure(3.4)
     ax = panel(figure, 0.08, 0.87, 0.18, 0.96, xlabel="bicluster", ylabel="cluster")
@@ -109,7 +119,7 @@ def cluster_shares(
     extent = (0.5, len(found) + 0.5, len(kinds) - 0.5, -0.5)
     ax.imshow(counts / counts.sum(axis=0), "Blues", vmin=0, vmax=1, extent=extent)
     every = -(-len(kinds) // 12)
-    ax.set_yticks(range(0, len(kinds), every), [str(kind) for kind in kinds[::every]])
+    ax.set_yticks(range(0, len(kinds), every), [short(kind, 5) for kind in kinds[::every]])
     ax.locator_params(axis="x", integer=True)
     colour_bar(figure, scale, panel(figure, 0.89, 0.905, 0.18, 0.96), "share of its genes")
     return figure, (
@@ -119,11 +129,11 @@ def cluster_shares(
 
 
 @picture
-def mix_plot(table: Table, found: Sequence[Bicluster], sides: ArrayLike) -> tuple[Figure, str]:
+def mix_plot(table: Table, found: Sequence[Bicluster], sides: Labels) -> tuple[Figure, str]:
     """Mix against row variance. `sides` splits the table's conditions in two."""
     found, names = as_biclusters(found), as_frame(table).columns
     _check_within([one.columns for one in found], len(names), "column")
-    split, figure = np.asarray(as_labels(sides, names)), new_figure()
+    split, figure = np.asarray(as_labels(sides, names, "sides")), new_figure()
     x = np.sqrt([row_variance(one.table) for one in found])
     y = np.array([mix(split[one.columns]) for one in found])
     tenths = np.array([min(9, 10 * len(one.columns) // len(names)) for one in found])
@@ -132,7 +142,8 @@ def mix_plot(table: Table, found: Sequence[Bicluster], sides: ArrayLike) -> tupl
     strokes(ax, [[(0, mix(split)), (1 + 2 * x.max(), mix(split))]], "grey", 1, linestyle="--")
     for digit in np.unique(tenths):
         at, colour = tenths == digit, ORANGE if digit < 3 else BLUE
-        ax.scatter(x[at], y[at], 110, colour, marker=rf"$\mathsf{{{digit}}}$", linewidths=0.3)
+        glyph = TextPath((-3.2, -3.6), str(digit), size=10)  # centred on its point
+        ax.scatter(x[at], y[at], 130, colour, marker=glyph, linewidths=0.3)
     return figure, (
         "Mix against the square root of the row variance. Each digit is a bicluster, and gives its "
         "share of the conditions in tenths; 0 to 2 are orange. The dashed line is the mix of all "

@@ -285,4 +285,4 @@ def score_formula(axis: int, r: Floats, inverted: bool) -> Formula:
     total = " + ".join(f"{x}^2" for x in terms) if spelled_out else tex(np.sum(r**2))
     cell = "(-a_{ij} + a_{iJ} - a_{Ij} + a_{IJ})^2" if inverted else "r_{ij}^2"
     symbols = rf"\frac{{1}}{{|{size}|}} \sum_{over} {cell}"
-    return Formula(name, symbols, rf"\frac{{{total}}}{{{len(r)}}}", tex(np.mean(r**2)))
+    return Formula(name, symbols, rf"\frac{{{total}}}{{{len(r)}}}", tex(float(np.mean(r**2))))

@@ -45,7 +45,7 @@ class LostModules(Exploration):
             order = np.argsort(labels, kind="stable")
         paint(self.ax, signed(table.to_numpy()[order], max(2, swing)))
         cuts = 1 + np.flatnonzero(np.diff(labels[order]))
-        strokes(self.ax, [[(0, y), (41, y)] for y in cuts], INK, 2, clip_on=False)
+        strokes(self.ax, [[(0, y), (41, y)] for y in cuts.tolist()], INK, 2, clip_on=False)
         matches = []
         for place, (rows, columns) in enumerate(modules.values()):
             member = np.isin(np.arange(len(table)), rows)

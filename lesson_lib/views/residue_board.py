@@ -92,6 +92,8 @@ class ResidueBoard:
         self.bars[ROWS].set_ylim(len(rows), 0)
         name, level = line or ("H", block.H)
         longest = max(np.nanmax(scores[ROWS]), np.nanmax(scores[COLUMNS]), level)
+        if move and move.mark and level:  # far outsiders would dwarf the bars that decide
+            longest = min(longest, 4 * level)
         for axis in ROWS, COLUMNS:
             self._draw_bars(axis, scores[axis], member[axis], marked[axis], longest, level, block.H)
         at = level / (longest or 1) if block.H else 0
@@ -134,7 +136,7 @@ class ResidueBoard:
     ) -> None:
         ax, at = self.bars[axis], np.flatnonzero(~np.isnan(scores))
         order = slice(None, None, 1 if axis == ROWS else -1)  # columns are rows, turned
-        lengths, gap = scores[at] / (longest or 1), 0.12 * (len(scores) <= 30)
+        lengths, gap = np.minimum(scores[at] / (longest or 1), 1), 0.12 * (len(scores) <= 30)
         outlines = boxes(0 * lengths, lengths, at + gap, at + 1 - gap)[..., order]
         for chosen, colour in (~member, PALE), (member, BLUE), (marked, ORANGE):
             bars = list(outlines[chosen[at]])
@@ -143,7 +145,7 @@ class ResidueBoard:
         cut = level / (longest or 1) if H else 0
         line = np.array([[(cut, 0), (cut, len(scores))]])[..., order]
         strokes(ax, line, INK, 1.5, linestyle=(0, (3, 2)), clip_on=False)
-        for k in range(len(at)) if self.named else [int(lengths.argmax())]:
+        for k in range(len(at)) if self.named else [int(scores[at].argmax())]:
             score, end = scores[at[k]], max(lengths[k], cut) + 0.04
             text = brief(score, score / 10) if self.named else number(score, 3)
             if axis == ROWS:

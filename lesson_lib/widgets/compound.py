@@ -53,7 +53,7 @@ class Picks(Compound):
 class Grid(Compound):
     def __init__(self, parts: Parts, control: Control) -> None:
         rows, columns = control.options
-        limits = {"min": -GRID_LIMIT, "max": GRID_LIMIT, "step": None}
+        limits: dict[str, Any] = {"min": -GRID_LIMIT, "max": GRID_LIMIT, "step": None}
         cells, lines = [], [[_label(parts, name) for name in ("", *columns)]]
         for row in rows:
             line = [
