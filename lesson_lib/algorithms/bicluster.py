@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..data.tables import Ints, Table, as_table
 from ..errors import InputError, check_number
-from .submatrix import ROWS, Submatrix
+from .submatrix import Submatrix
 
 MOST_CELLS, MOST_ROWS, MOST_COLUMNS = 2_500_000, 25_000, 2_500
 
@@ -24,7 +25,7 @@ class Bicluster:
     def of(cls, block: Submatrix, frame: pd.DataFrame) -> "Bicluster":
         rows, columns = block.members
         table = pd.DataFrame(block.values, frame.index[rows], frame.columns[columns])
-        return cls(rows, columns, block.marks[ROWS][rows], block.H, table)
+        return cls(rows, columns, block.signs.astype(np.intp), block.H, table)
 
     @property
     def volume(self) -> int:
@@ -68,7 +69,7 @@ def check_limits(delta: float, alpha: float = 1) -> None:
     check_at_least("alpha", alpha, 1, "only a row that scores above H is safe to delete")
 
 
-def marks_of(argument: str, positions: object, size: int) -> Ints:
+def marks_of(argument: str, positions: object, size: int) -> NDArray[np.int8]:
     """1 at each of the positions, 0 elsewhere."""
     listed = list(positions) if isinstance(positions, list | tuple | range | np.ndarray) else []
     valid = all(np.issubdtype(type(p), np.integer) and 0 <= p < size for p in listed)
@@ -76,4 +77,4 @@ def marks_of(argument: str, positions: object, size: int) -> Ints:
         raise InputError(
             f"{argument} must list at least two positions from 0 to {size - 1}; got {positions!r}."
         )
-    return np.isin(np.arange(size), listed).astype(np.intp)
+    return np.isin(np.arange(size), listed).astype(np.int8)

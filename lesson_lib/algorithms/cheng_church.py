@@ -1,6 +1,6 @@
 """Cheng and Church's biclustering: shrink, grow, hide what was found, and repeat (notes 4.4)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ..errors import check_count
 from .bicluster import Bicluster, as_searchable, check_limits
 from .node_moves import Finished, Start, add_nodes, delete_in_bulk, delete_singly
 from .steps import Algorithm, Run, Step
-from .submatrix import Submatrix
+from .submatrix import Marks, Submatrix, gap_free
 
 PATIENCE = 10  # rounds in a row that may find nothing new
 
@@ -21,7 +21,7 @@ class Restarted(Step):
 
 @dataclass(frozen=True, eq=False)
 class Unmasked(Step):
-    marks: tuple[Ints, Ints]
+    marks: Marks
     H: float
 
 
@@ -41,14 +41,14 @@ def cheng_church(
     check_limits(delta, alpha)
     check_count("count", count, 1)
     check_count("seed", seed, 0)
-    real, random = frame.to_numpy(), np.random.default_rng(seed)
+    real, random = np.asfortranarray(frame), np.random.default_rng(seed)
     gaps, low, high = np.isnan(real), np.nanmin(real), np.nanmax(real)
     covered, misses = np.zeros_like(gaps), 0
     found: list[Bicluster] = []
 
     #: Copy the table, with random numbers in its gaps
-    masked = np.where(gaps, random.uniform(low, high, real.shape), real)
-    yield Start(frame, Submatrix.whole(masked.copy()), delta)
+    masked = np.asfortranarray(np.where(gaps, random.uniform(low, high, real.shape), real))
+    yield Start(frame, Submatrix.whole(masked.copy("F")), delta)
 
     #: Until there are enough, or nothing new turns up:
     while len(found) < count and misses < PATIENCE:
@@ -59,21 +59,21 @@ def cheng_church(
         block = yield from delete_in_bulk(block, delta, alpha)
         block = yield from delete_singly(block, delta)
 
-        #: Go back to the real values; shrink until H ≤ δ
-        trial, kept = replace(block.without(gaps), matrix=real), None
-        if min(trial.shape) >= 2:
+        #: On the real values, shrink until H ≤ δ,
+        # Luck with the random numbers must not put anything into a bicluster.
+        trial = gap_free(real, block.marks)
+        if trial:
             yield Unmasked(trial.marks, trial.H)
             block = yield from delete_singly(trial, delta)
-            #: Add columns, rows and inverted rows
+            #: then add columns, rows and inverted rows
             block = yield from add_nodes(block)
-            if delta >= block.H and not covered[np.ix_(*block.members)].all():
-                kept = Bicluster.of(block, frame)
-                found.append(kept)
-                covered[np.ix_(*block.members)] = True
 
         #: Keep it if it is new, and mask it in the copy
-        misses = 0 if kept else misses + 1
-        masked[np.ix_(*block.members)] = noise = random.uniform(low, high, block.shape)
+        cells, kept, misses = np.ix_(*block.members), None, misses + 1
+        if trial and delta >= block.H and not covered[cells].all():
+            found.append(kept := Bicluster.of(block, frame))
+            covered[cells], misses = True, 0
+        masked[cells] = noise = random.uniform(low, high, block.shape)
         yield Masked(kept, block.members, noise)
 
     #: Return the biclusters

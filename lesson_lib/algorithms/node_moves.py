@@ -12,7 +12,7 @@ from ..measures.residues import NO_GAPS
 from .bicluster import Bicluster, as_searchable, check_limits, marks_of
 from .running_scores import RunningScores
 from .steps import Algorithm, Run, Step
-from .submatrix import COLUMNS, ROWS, TIE, Submatrix
+from .submatrix import COLUMNS, ROWS, TIE, Submatrix, gap_free
 
 MANY = 100  # fewer rows or columns than this are too precious to delete in bulk
 MOST_NAIVE_CELLS = 4_000
@@ -121,7 +121,7 @@ def node_deletion(table: Table, delta: float, alpha: float | None = None) -> Run
     frame = as_searchable(table)
     check_limits(delta, 1 if alpha is None else alpha)
     #: Start from every row and column
-    block = gap_free(frame)
+    block = _without_gaps(frame)
     yield Start(frame, block, delta)
     #: If α is given, delete in bulk
     if alpha is not None:
@@ -188,9 +188,9 @@ def single_moves(block: Submatrix) -> list[tuple[int, list[int], int]]:
     ]
 
 
-def gap_free(frame: pd.DataFrame) -> Submatrix:
-    block = Submatrix.whole(frame.to_numpy()).without(frame.isna().to_numpy())
-    if min(block.shape) < 2:
+def _without_gaps(frame: pd.DataFrame) -> Submatrix:
+    block = gap_free(np.asfortranarray(frame), [np.ones(size, np.int8) for size in frame.shape])
+    if block is None:
         raise InputError(
             "Leaving out the gaps leaves fewer than two rows or columns. "
             "Use ll.cheng_church, which searches around gaps."

@@ -3,9 +3,10 @@
 Let x be the residues at the last fresh start, and c the column means of the rows of x that are
 left. A row's level does not depend on other rows, so the residues are now x - c. Hence
 
-    |J| d(i) = |x_i|^2 - 2 x_i . c + |c|^2      and      e(j) = mean of x_ij^2 - c_j^2,
+    |J| d(i) = |x_i|^2 - 2 x_i . c + |c|^2,
 
-which need two running sums and one product. When a column goes, we start afresh.
+which takes one product. Deleting row i lowers the sum of all squares by |J| d(i) n / (n - 1), and
+never raises a column's, so the columns need a second look only when one of them could win.
 """
 
 import numpy as np
@@ -20,41 +21,43 @@ class RunningScores:
 
     def _start(self, block: Submatrix) -> None:
         self.block, self.H, (self.n, self.m) = block, block.H, block.shape
-        self.gone: list[int] = []
-        x = block.residues
-        self.terms = np.hstack([x, x * x])  # what each row adds to the sums
-        self.sums = self.terms.sum(axis=0)
-        self.x, self.half_norms = np.asfortranarray(x), self.terms[:, self.m :].sum(axis=1) / 2
-        self._score_columns()
-
-    def _score_columns(self) -> float:
-        means = self.sums / self.n
-        self.c = means[: self.m]
-        self.e = means[self.m :] - self.c * self.c
-        return self.e.sum() / self.m
+        self.x, self.sums, self.gone = block.residues, np.zeros(self.m), list[int]()
+        self.half_norms = block.scores(ROWS) * (self.m / 2)
+        self.column_bound = np.inf  # no column's sum of squares is above this
 
     def worst(self) -> tuple[int, int]:
         """The axis and position of the largest score. A tie goes to the first row."""
-        part = self.half_norms - self.x @ self.c  # the part of |J| d(i) / 2 that depends on i
-        top = part[part.argmax()]
-        d, e = (2 * top + self.c @ self.c) / self.m, self.e[self.e.argmax()]
-        if self.n > 2 and (self.m == 2 or d >= e * (1 - TIE)):
-            self.row = int((part >= top - TIE * d * self.m / 2).argmax())
-            return ROWS, self.block.members[ROWS].item(self.row)
-        return COLUMNS, self.block.members[COLUMNS].item((self.e >= e * (1 - TIE)).argmax())
+        c = self.sums / self.n
+        part = self.half_norms - self.x.dot(c)  # the part of |J| d(i) / 2 that depends on i
+        top = part.item(part.argmax())
+        self.d = (2 * top + float(c.dot(c))) / self.m
+        if self.m > 2 and (self.n == 2 or self.d * self.n < self.column_bound):
+            left = self.x.T.take((part > -np.inf).nonzero()[0], axis=1) if self.gone else self.x.T
+            e = np.einsum("ji,ji->j", left, left) / self.n - c * c
+            largest = e.item(e.argmax())
+            self.column_bound = largest * self.n
+            if self.n == 2 or self.d < largest * (1 - TIE):
+                column = (e >= largest * (1 - TIE)).argmax()
+                return COLUMNS, self.block.members[COLUMNS].item(column)
+        self.row = (part >= top - TIE * self.d * self.m / 2).argmax()
+        return ROWS, self.block.members[ROWS].item(self.row)
 
     def remove(self, axis: int, position: int) -> None:
         """Take out what `worst` has just returned."""
         if axis == COLUMNS:
-            self._start(self.submatrix().moved(COLUMNS, [position], 0))
+            self._start(self.submatrix(position))
             return
         self.gone.append(position)
-        self.sums -= self.terms[self.row]
-        self.half_norms[self.row], self.n = -np.inf, self.n - 1
-        self.H = self._score_columns()
+        self.sums -= self.x[self.row]
+        self.half_norms[self.row], n = -np.inf, self.n
+        self.H, self.n = (n * self.H - self.d * n / (n - 1)) / (n - 1), n - 1
         # Running sums lose digits as they shrink, and the last comparison must be exact.
-        if max(self.delta * (1 + TIE), self.block.H / 100) >= self.H or len(self.gone) > self.n:
+        if max(self.delta * (1 + TIE), self.block.H / 100) >= self.H or len(self.gone) > n + 100:
             self._start(self.submatrix())
 
-    def submatrix(self) -> Submatrix:
-        return self.block.moved(ROWS, self.gone, 0) if self.gone else self.block
+    def submatrix(self, *without_columns: int) -> Submatrix:
+        if not self.gone and not without_columns:
+            return self.block
+        marks = [mark.copy() for mark in self.block.marks]
+        marks[ROWS][self.gone] = marks[COLUMNS][list(without_columns)] = 0
+        return Submatrix(self.block.matrix, marks)

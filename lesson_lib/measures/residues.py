@@ -13,14 +13,16 @@ MOST_CELLS_DRAWN = 2_000_000_000
 
 def residues(a: Floats) -> Floats:
     """a_ij - a_iJ - a_Ij + a_IJ for every cell of a matrix, or of each in a stack of them."""
-    shapes = a - a.mean(axis=-1, keepdims=True)  # a_ij - a_iJ
-    return shapes - shapes.mean(axis=-2, keepdims=True)  # these means are a_Ij - a_IJ
+    n, m = a.shape[-2:]
+    r = a - a.sum(axis=-1, keepdims=True) / m  # a_ij - a_iJ
+    r -= r.sum(axis=-2, keepdims=True) / n  # the column means of that are a_Ij - a_IJ
+    return r
 
 
 def mean_squared_residue(table: Table) -> float:
     """The score H: 0 if the rows are shifted copies of each other."""
     a = _complete(table)
-    return beyond_rounding(np.mean(residues(a) ** 2), a)
+    return h_of(residues(a), a)  # the mean of the squares of the residues
 
 
 def row_variance(table: Table) -> float:
@@ -36,14 +38,20 @@ def mix(sides: ArrayLike) -> float:
     return float(100 * (1 - listed.value_counts().max() / len(listed)))
 
 
+def h_of(r: Floats, a: Floats) -> float:
+    """H from the residues r of a. 0.1 + 0.2 is not quite 0.3, yet a perfect pattern must get 0."""
+    H = _mean_square(r)
+    return 0.0 if rounding(a) >= H else H
+
+
 def rounding(a: Floats) -> float:
     """The largest score that rounding errors alone could give these values."""
-    return float(1e-13 * np.abs(a).max()) ** 2
+    return 1e-26 * _mean_square(a)
 
 
-def beyond_rounding(score: float | np.floating, a: Floats) -> float:
-    """0.1 + 0.2 is not quite 0.3, and a perfect pattern must still score 0."""
-    return float(score) if score > rounding(a) else 0.0
+def _mean_square(a: Floats) -> float:
+    cells = a.ravel("K")
+    return float(cells.dot(cells)) / len(cells)
 
 
 def random_scores(
@@ -85,4 +93,4 @@ def _subsets(random: np.random.Generator, n: int, size: int, count: int) -> Ints
 def _complete(table: Table) -> Floats:
     frame = as_table(table)
     refuse_gaps(frame, NO_GAPS)
-    return np.ascontiguousarray(frame.to_numpy())  # so that sums always round the same way
+    return np.asfortranarray(frame.to_numpy())  # as in a Submatrix, so that both round alike

@@ -21,7 +21,7 @@ class Replay:
         self.steps, start = steps, steps[0]
         self.masks = [step for step in steps if isinstance(step, Masked)]
         self.saved, self.round, self.real, self.origin, self.size = [], [], [], [], []
-        marks = [mark.astype(np.int8) for mark in start.block.marks]
+        marks = [mark.copy() for mark in start.block.marks]
         rounds, real, origin = 0, not self.masks, 0
         for index, step in enumerate(steps):
             self._advance(marks, index)
@@ -44,7 +44,7 @@ class Replay:
             self._advance(marks, later)
         real = self.steps[0].frame.to_numpy()
         matrix = real if self.real[index] else self._masked(self.round[index])[0]
-        return Submatrix(matrix, (marks[0], marks[1]))
+        return Submatrix(matrix, marks)
 
     def invented(self, index: int) -> Mask | None:
         """Which cells hold random numbers."""
@@ -67,7 +67,10 @@ class Replay:
             marks[0][:] = marks[1][:] = 1
 
     def _mask(self, rounds: int) -> tuple[Floats, Mask]:
-        matrix, invented = self.steps[0].block.matrix.copy(), self.steps[0].frame.isna().to_numpy()
+        matrix, invented = (
+            self.steps[0].block.matrix.copy("F"),
+            self.steps[0].frame.isna().to_numpy(),
+        )
         invented = invented.copy()
         for mask in self.masks[:rounds]:
             matrix[np.ix_(*mask.members)], invented[np.ix_(*mask.members)] = mask.noise, True

@@ -12,7 +12,7 @@ from ..algorithms.submatrix import COLUMNS, ROWS, Submatrix
 from ..data.tables import Floats, Ints
 from ..measures.residues import rounding
 from .bicluster_replay import Replay
-from .captions import Caption, Formula, counted, number, short, term, tex
+from .captions import Caption, Formula, counted, number, short, tex
 from .marks import label, panel, strokes
 from .questions import Question, choice_question
 from .residue_board import ResidueBoard, h_formula
@@ -280,9 +280,9 @@ class BiclusterSteps(StepView):
 
 def score_formula(axis: int, r: Floats, inverted: bool) -> Formula:
     name, size, over = [("d(i)", "J", "j"), ("e(j)", "I", "i")][axis]
-    terms = [term(x, 3) for x in r[:5]]
-    spelled_out = len(r) <= 5 and sum(map(len, terms)) <= 30
-    total = " + ".join(f"{x}^2" for x in terms) if spelled_out else tex(np.sum(r**2))
+    terms = [tex(x * x, 3) for x in r[:5]]
+    spelled_out = len(r) <= 5 and sum(map(len, terms)) <= 24
+    total = " + ".join(terms) if spelled_out else tex(np.sum(r**2))
     cell = "(-a_{ij} + a_{iJ} - a_{Ij} + a_{IJ})^2" if inverted else "r_{ij}^2"
     symbols = rf"\frac{{1}}{{|{size}|}} \sum_{over} {cell}"
     return Formula(name, symbols, rf"\frac{{{total}}}{{{len(r)}}}", tex(float(np.mean(r**2))))

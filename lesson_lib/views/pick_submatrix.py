@@ -34,7 +34,7 @@ class PickSubmatrix(Exploration):
             label(ax, 0.5, 0.5, "nothing is chosen", transform=ax.transAxes)
             return Caption("Switch on at least one row and one column.")
         n, m = self.values.shape
-        marks = np.bincount(rows, minlength=n), np.bincount(columns, minlength=m)
+        marks = [np.isin(range(k), on).astype(np.int8) for k, on in [(n, rows), (m, columns)]]
         block = Submatrix(self.values, marks)
         self.board.draw(block)
         sentence = (

@@ -174,4 +174,4 @@ class ResidueBoard:
 def h_formula(block: Submatrix) -> Formula:
     n, m = block.shape
     numbers = rf"\frac{{{tex(block.H * n * m)}}}{{{n} \times {m}}}"
-    return Formula("H", r"\frac{1}{|I|\,|J|} \sum r_{ij}^2", numbers, tex(block.H))
+    return Formula("H", r"\frac{1}{{|I|}\,{|J|}} \sum r_{ij}^2", numbers, tex(block.H))

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from ..algorithms.submatrix import Submatrix
 from ..data.tables import Table, as_table
 from ..errors import InputError
 from ..measures.residues import mean_squared_residue, residues
 from .captions import Caption, Formula, number, short, term, tex
 from .cells import paint, signed, write
 from .marks import blank_panel, boxes, heading, label, strokes
+from .residue_board import h_formula
 from .scenes import GRID_LIMIT, Exploration, choice, grid, slider
 from .style import INK
 
@@ -86,10 +88,7 @@ class ResidueTerms(Exploration):
 
         sentence = f"{SENTENCES[step]} This matrix has H = {number(H)}."
         if step == 4:
-            numbers = rf"\frac{{{tex(H * a.size)}}}{{{len(a)} \times {a.shape[1]}}}"
-            return Caption(
-                sentence, Formula("H", r"\frac{1}{|I|\,|J|} \sum r_{ij}^2", numbers, tex(H))
-            )
+            return Caption(sentence, h_formula(Submatrix.whole(a)))
         signs = ["", "-", "-", "+"][: step + 1]
         numbers = " ".join(f"{s} {term(t[i, j])}" for s, t in zip(signs, terms, strict=False))
         name, symbols = "r_{ij}" if step == 3 else r"\text{so far}", " ".join(SYMBOLS[: step + 1])

@@ -39,7 +39,7 @@ class ShiftAndScale(Exploration):
             label(self.cells, -0.15, i + 0.5, name, color=colour, size=15)
         related = "A flat row has no correlation"
         if swing and scale:
-            related = f"The correlation is {number(np.corrcoef(block.values).item(1))}"
+            related = f"The correlation is {number(np.ravel(np.corrcoef(block.values))[1])}"
         sentence = (
             f"{related}. H is {number(block.H)}, and the row variance is "
             f"{number(round(row_variance(block.values), 12))}."
