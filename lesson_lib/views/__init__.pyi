@@ -1,6 +1,11 @@
 from .bad_spot import BadSpot as BadSpot
 from .centre_starts import PlaceCentres as PlaceCentres
 from .centre_starts import SpreadCentres as SpreadCentres
+from .bicluster_gallery import Gallery as Gallery
+from .bicluster_gallery import cluster_shares as cluster_shares
+from .bicluster_gallery import mix_plot as mix_plot
+from .bulk_deletion import BulkDeletion as BulkDeletion
+from .chance_scores import ChanceScores as ChanceScores
 from .cluster_panels import cluster_profiles as cluster_profiles
 from .clustered_heatmaps import clustered_heatmap as clustered_heatmap
 from .collapse import Collapse as Collapse
@@ -27,6 +32,9 @@ from .mixture_marks import ellipses as ellipses
 from .mate_curves import mate_histograms as mate_histograms
 from .noise_genes import NoiseGenes as NoiseGenes
 from .outlier import Outlier as Outlier
+from .lost_modules import LostModules as LostModules
+from .noise_genes import NoiseGenes as NoiseGenes
+from .pick_submatrix import PickSubmatrix as PickSubmatrix
 from .preparation import Preparation as Preparation
 from .profile_plots import genes_and_samples as genes_and_samples
 from .profile_plots import profiles as profiles
@@ -35,6 +43,8 @@ from .responsibility import Responsibility as Responsibility
 from .silhouettes import silhouette_plot as silhouette_plot
 from .stability import Stability as Stability
 from .table_48 import Table48 as Table48
+from .residue_terms import ResidueTerms as ResidueTerms
+from .shift_and_scale import ShiftAndScale as ShiftAndScale
 from .three_branches import ThreeBranches as ThreeBranches
 from .tree_reading import Flips as Flips
 from .tree_reading import rootings as rootings

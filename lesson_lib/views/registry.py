@@ -10,6 +10,7 @@ from ..algorithms.fit_mate_model import Start as FitModelStart
 from ..algorithms.min_cut import Start as MinCutStart
 from ..algorithms.refinements import Start as ClickStart
 from ..algorithms import agglomerate, divide, kmeans, kmedoids, mixture, neighbor_join
+from ..algorithms.node_moves import Start as BiclusterStart
 from ..algorithms.steps import Step
 from ..errors import InputError
 from ..measures import agreement, silhouette, wadp
@@ -17,6 +18,7 @@ from .agglomerate_steps import AgglomerateSteps
 from .basic_click_steps import BasicClickSteps
 from .bayes_steps import BayesSteps
 from .click_steps import ClickSteps
+from .bicluster_steps import BiclusterSteps
 from .divide_steps import DivideSteps
 from .hcs_steps import HcsSteps
 from .kmeans_steps import KMeansSteps
@@ -48,6 +50,7 @@ VIEWS: dict[type[Step], type[StepView]] = {
     MinCutStart: MinCutSteps,
     BasicClickStart: BasicClickSteps,
     ClickStart: ClickSteps,
+    BiclusterStart: BiclusterSteps,
 }
 
 
