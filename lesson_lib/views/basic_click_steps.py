@@ -80,8 +80,9 @@ class BasicClickSteps(StepView):
     def _draw_tree(self, index: int, current: int | None) -> None:
         ax = self.tree
         born = [at for at, node in enumerate(self.nodes) if node.born <= index]
-        links = [[self.xy[at], self.xy[self.nodes[at].parent]] for at in born[1:]]
-        strokes(ax, links, GREY, 1.5 if self.named else 0.7)
+        # Hundreds of branches to singletons would fill the panel, so there they are only dots.
+        linked = [at for at in born[1:] if self.n <= 60 or len(self.nodes[at].part) > 1]
+        strokes(ax, [self.xy[[at, self.nodes[at].parent]] for at in linked], GREY, 1.5)
         done = [at for at in born if self.ended.get(at, np.inf) <= index]
         if not self.named:
             sizes = [6 + 400 * len(self.nodes[at].part) / self.n for at in done]

@@ -54,9 +54,9 @@ class GraphPanel:
         strokes(ax, self.xy[np.column_stack([i, j])[~live]], "#E8E8E8", 1, zorder=1)
         i, j = i[live], j[live]
         edges, values = self.xy[np.column_stack([i, j])], weights[i, j]
-        if side is not None:
-            strokes(ax, edges[side[i] != side[j]], HIGHLIGHT, 11, zorder=1.5)
         numbered = len(edges) <= MOST_NUMBERED and len(names) <= 8
+        if side is not None:
+            strokes(ax, edges[side[i] != side[j]], HIGHLIGHT, 11 if numbered else 5, zorder=1.5)
         strokes(ax, edges[values < 0], ORANGE, 1.8 if numbered else 0.6, linestyle="--")
         strokes(ax, edges[values > 0], BLUE, 2.5)
         if numbered:
