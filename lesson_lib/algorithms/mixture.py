@@ -109,7 +109,7 @@ def gaussian_mixture(
     floor = FLOOR * _typical_variance(points, means)
     if len(drawn) > 1:
         others = _other_starts(points, drawn, covariance, seed)
-        means = _most_promising(points, means, others, covariance, floor, max(tol, 1e-4))
+        means = _most_promising(points, means, others, covariance, floor, tol)
     end = yield from em.run(points, means, covariance, floor, max_iter, tol)
     if not end.converged:
         warn_of_limit("EM", max_iter)
@@ -198,14 +198,14 @@ def _most_promising(
     floor: float,
     tol: float,
 ) -> Floats:
-    """Try each start briefly. A collapse inflates the likelihood, so it counts against a start."""
-    starts, scores = [], []
-    for means in chain([first], others):
-        end = em(points, means, covariance, floor, 50, tol)
-        if means is first and end.iterations <= 2 and end.z.max(axis=0).min() > 0.99:
-            return first  # the clusters of k-means leave no gene in doubt
-        starts.append(means)
-        scores.append((len(collapsed(end.model, floor)), end.log_likelihood))
+    """Keep the first start unless a brief run from another beats its finished run."""
+    end = em(points, first, covariance, floor, 1000, tol)
+    if end.iterations <= 3 and end.z.max(axis=0).min() > 0.99:
+        return first  # the clusters of k-means leave no gene in doubt
+    starts = [first, *others]
+    trials = (em(points, means, covariance, floor, 50, max(tol, 1e-4)) for means in starts[1:])
+    # A collapse inflates the likelihood, so it counts against a start.
+    scores = [(len(collapsed(e.model, floor)), e.log_likelihood) for e in chain([end], trials)]
     faults, fits = np.transpose(scores)
     fits[faults > faults.min()] = -np.inf
     return starts[np.argmax(fits > fits.max() - 1e-4 * points.n)]

@@ -111,6 +111,13 @@ def test_k_means_is_the_limit_of_a_small_shared_variance():
     assert (np.eye(3)[first_assignment] == z.T).all()
 
 
+@pytest.mark.parametrize("seed", [0, 1, 2027])
+def test_more_starts_do_not_lose_to_a_first_start_that_is_slow_to_climb(seed):
+    table = expression_like(300, 8, 3, seed)
+    one = ll.gaussian_mixture(table, 3, start=ll.kmeans(table, 3, restarts=5).centroids)
+    assert ll.gaussian_mixture(table, 3).log_likelihood >= one.log_likelihood - 1e-6
+
+
 def test_default_starts_find_long_groups_that_k_means_cuts_across():
     truth = np.repeat([0, 1], 100)
     for seed in range(5):
