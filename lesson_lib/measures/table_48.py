@@ -37,7 +37,9 @@ def recompute(method: Callable[[pd.DataFrame, MateModel], Labels], runs: int) ->
     scores = np.empty((*PUBLISHED.shape, runs))
     with progress("Table 4.8", scores.size) as done:
         for row, column, run in np.ndindex(*scores.shape):
-            S, truth, model = planted(PUBLISHED.index[row], float(PUBLISHED.columns[column]), run)
+            S, truth, model = planted(
+                PUBLISHED.index[row], PUBLISHED.columns.to_numpy()[column], run
+            )
             scores[row, column, run] = jaccard(truth, method(S, model))
             done.update()
     return pd.DataFrame(scores.mean(axis=2), PUBLISHED.index, PUBLISHED.columns)
