@@ -58,7 +58,7 @@ def divide(D: Table) -> Run[Tree]:
         members, ends, diameter = clusters.widest()
         yield Widest(ends, diameter)
 
-        #: Move genes to a splinter group, the greatest gain first
+        #: Move genes to a splinter group, best gain first
         rest, moved = np.ones(len(members), dtype=bool), 0
         sum_all, sum_splinter = clusters.row_sums(members, diameter), np.zeros(len(members))
         best_gain = None

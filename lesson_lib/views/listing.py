@@ -20,12 +20,22 @@ def source(*functions: Any) -> Markdown:
 
 
 def pseudocode(code: str) -> dict[int, str]:
-    """The `#:` comments by line number, indented as they are in the function's body."""
-    return {
-        number: line[4:].replace("#: ", "", 1)
-        for number, line in enumerate(code.splitlines())
-        if line.lstrip().startswith("#: ")
-    }
+    """The `#:` comments by line number, indented as they are in the function's body.
+
+    A `with` block, which only shows progress, adds no indent.
+    """
+    found = {}
+    open_withs: list[int] = []
+    for number, line in enumerate(code.splitlines()):
+        if not (text := line.lstrip()):
+            continue
+        indent = len(line) - len(text)
+        open_withs = [outer for outer in open_withs if outer < indent]
+        if text.startswith("with "):
+            open_withs.append(indent)
+        elif text.startswith("#: "):
+            found[number] = " " * (indent - 4 - 4 * len(open_withs)) + text[3:]
+    return found
 
 
 def lit_lines(place: Place) -> range:

@@ -86,8 +86,8 @@ class ThreeBranches(Exploration):
             label(self.bars, left + 0.5, row, number(total), ha="left", size=14, bbox=on_white())
         d_ir, d_is, d_rs, _ = totals
         sentence = (
-            "a and b are each added once and taken off once. What is left is twice c + d = "
-            f"{number(c + d)}, the way from i to t."
+            "a and b are each added once and taken off once. What is left is the way from i to t, "
+            f"c + d = {number(c + d)}, twice over."
         )
         return Caption(
             sentence,

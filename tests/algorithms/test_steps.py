@@ -50,3 +50,8 @@ def test_a_step_knows_its_pseudocode_and_its_lines():
     lit = lit_lines(place)
     assert pseudocode(place.source)[lit[0]].startswith("    Join r and s to a new node")
     assert place.source.splitlines()[lit[-1]].strip().startswith("yield Joined(")
+
+
+def test_a_progress_bar_does_not_indent_the_pseudocode():
+    lines = list(pseudocode(ll.hcs.steps([[1]], 0)[0].place.source).values())
+    assert [len(line) - len(line.lstrip()) for line in lines] == [0, 0, 4, 4, 4, 0]
