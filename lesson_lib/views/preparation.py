@@ -12,7 +12,7 @@ from .scenes import Exploration, choice, slider
 from .style import HIGHLIGHT, INK, PALE, cluster_colour
 
 LESSONS = {
-    "ratio": "Rises stretch far above 1, while falls are squeezed between 0 and 1. Say the reference reads 100.",
+    "ratio": "Rises stretch far above 1; falls are squeezed below it. Say the reference reads 100.",
     "log ratio": "A doubling and a halving are now the same size, +1 and −1.",
     "centred": "Each gene's own mean is taken off, so level no longer counts.",
     "standardised": "Each gene is divided by its own spread, so only shape is left.",
