@@ -19,6 +19,7 @@ FRAMES_KEPT = 200
 SETTLE = 0.002  # seconds to wait for more clicks, so that only the latest is painted
 HEAD_START = 0.006  # seconds for a frame to leave the kernel before the next one is painted
 NO_HURRY = 0.05  # the same if the next is ready: leave the processor to the browser
+APPEARING = 0.25  # the same for a widget's first frame, while the browser builds the widget
 
 
 def later(seconds: float, action: Callable[..., None], *arguments: Any) -> asyncio.Handle | None:
@@ -71,7 +72,8 @@ class Screen:
             frame = self.frame(state)
             self.html.value = frame.picture_html + below(frame)
         ready = all(state in self.frames for state in ahead[:1])
-        self.pending = later(NO_HURRY if ready else HEAD_START, self._paint_ahead, ahead)
+        wait = APPEARING if len(self.frames) == 1 else NO_HURRY if ready else HEAD_START
+        self.pending = later(wait, self._paint_ahead, ahead)
 
     def _paint_ahead(self, states: Sequence[State]) -> None:
         """One frame a turn of the event loop, so that a click never waits for more than one."""

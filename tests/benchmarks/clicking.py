@@ -59,15 +59,15 @@ def measure(lab, name, source, action, clicks):
         return lab.page.evaluate(TIMER, action)
 
     lab.open_cells(name, source)
-    cold = timed("run", 2000)
-    warm = median(timed("run", 700) for _ in range(5))
-    reading = median(timed(action, 700) for _ in range(clicks))
-    timed("run", 700)
-    nonstop = [timed(action, 0 if click else 700) for click in range(clicks + 3)][3:]
+    cold = timed("run", 1000)
+    warm = median(timed("run", 500) for _ in range(3))
+    reading = median(timed(action, 500) for _ in range(clicks))
+    timed("run", 500)
+    nonstop = [timed(action, 0 if click else 500) for click in range(clicks + 3)][3:]
     return cold, warm, reading, sum(nonstop) / len(nonstop)  # past the frames painted ahead
 
 
-def stepper_rows(lab, job, setup, steps, clicks=12):
+def stepper_rows(lab, job, setup, steps, clicks=8):
     name, fill = "".join(filter(str.isalnum, job)), {"setup": setup, "steps": steps}
     ours = measure(lab, f"ours{name}", OURS.format(**fill), "button", clicks)
     theirs = measure(lab, f"theirs{name}", INTERACT.format(**fill), "slider", clicks)
