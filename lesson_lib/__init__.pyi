@@ -5,8 +5,8 @@ from .algorithms.divide import divide as divide
 from .algorithms.kmeans import kmeans as kmeans
 from .algorithms.kmedoids import kmedoids as kmedoids
 from .algorithms.linkages import LanceWilliams as LanceWilliams
-from .algorithms.mixture import gaussian_mixture as gaussian_mixture
 from .algorithms.min_cut import min_cut as min_cut
+from .algorithms.mixture import gaussian_mixture as gaussian_mixture
 from .algorithms.neighbor_join import neighbor_join as neighbor_join
 from .algorithms.tree import Tree as Tree
 from .data import datasets as datasets
@@ -15,6 +15,9 @@ from .data.prepare import impute as impute
 from .data.prepare import screen as screen
 from .data.prepare import shuffle as shuffle
 from .data.prepare import standardize as standardize
+from .data.readers.annotations import read_labels as read_labels
+from .data.readers.distances import read_distances as read_distances
+from .data.readers.expression import read_table as read_table
 from .errors import InputError as InputError
 from .measures.agreement import count_pairs as count_pairs
 from .measures.agreement import jaccard as jaccard
