@@ -1,15 +1,18 @@
 """A mixture of Gaussians, fitted by expectation-maximisation (the slides on mixtures and EM)."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from ..data.tables import Floats, Table
+from ..data.tables import Floats, Ints, Table
 from ..errors import InputError, check_choice, check_number
-from .gaussians import Gaussians, expect, maximise
-from .kmeans import best_start, check_run, lloyd, plus_plus, warn_of_limit
+from .gaussians import Gaussians, expect, least, refit_means, refit_variances
+from .kmeans import check_run, cost, lloyd, warn_of_limit
 from .points import Points, first_least
+from .starts import draw_starts
 from .steps import Algorithm, Run, Step
 
 MOST_FOR_FULL = 500  # conditions
@@ -58,7 +61,17 @@ class Expected(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Maximised(Step):
+class NewWeights(Step):
+    model: Gaussians
+
+
+@dataclass(frozen=True, eq=False)
+class NewMeans(Step):
+    model: Gaussians
+
+
+@dataclass(frozen=True, eq=False)
+class NewVariances(Step):
     model: Gaussians
 
 
@@ -85,15 +98,18 @@ def gaussian_mixture(
 ) -> Run[Mixture]:
     """Fit k Gaussians with one "shared" variance, a "spherical" one each, or "full" covariances.
 
-    `start` is k means; without it the most promising of `restarts` starts is used. EM stops
+    `start` is k means; without it the most promising of several starts is used. EM stops
     when an iteration gains less than `tol` in log-likelihood a gene.
     """
     points = Points(table, k)
     check_run(restarts, seed, max_iter)
     _check_model(points, covariance, tol)
-    starts = _starts(points, k, restarts, seed) if start is None else [points.as_centres(start, k)]
-    floor = FLOOR * _typical_variance(points, starts[0])
-    means = _most_promising(points, starts, covariance, floor)
+    drawn = draw_starts(points, k, "k-means++", restarts, seed) if start is None else []
+    means = _best_kmeans(points, drawn)[1] if drawn else points.as_centres(start, k)
+    floor = FLOOR * _typical_variance(points, means)
+    if len(drawn) > 1:
+        others = _other_starts(points, drawn, covariance, seed)
+        means = _most_promising(points, means, others, covariance, floor, max(tol, 1e-4))
     end = yield from em.run(points, means, covariance, floor, max_iter, tol)
     if not end.converged:
         warn_of_limit("EM", max_iter)
@@ -115,7 +131,7 @@ def gaussian_mixture(
 def em(
     points: Points, means: Floats, covariance: str, floor: float, max_iter: int, tol: float
 ) -> Run[Finished]:
-    #: Start from k means, equal weights and one variance
+    #: Take k means, equal weights and one variance
     k, before, moves = len(means), -np.inf, 0
     variance = max(points.squared_distances(means).min(axis=0).mean() / points.m, floor)
     model = Gaussians(np.full(k, 1 / k), means, np.full((k, 1), variance))
@@ -133,10 +149,18 @@ def em(
             yield (end := Finished(model, z, log_likelihood, converged, moves))
             return end
 
-        #: M: refit weights, means and variances to the shares
-        model = maximise(points, z, model, covariance, floor)
+        #: M: set each weight to its share of all genes
+        model = replace(model, weights=z.mean(axis=1))
+        yield NewWeights(model)
+
+        #: M: set each mean to the weighted mean
+        model = refit_means(points, z, model)
+        yield NewMeans(model)
+
+        #: M: set each variance to the weighted variance
+        model = refit_variances(points, z, model, covariance, floor)
         before, moves = log_likelihood, moves + 1
-        yield Maximised(model)
+        yield NewVariances(model)
 
 
 def count_parameters(k: int, m: int, covariance: str) -> int:
@@ -145,23 +169,44 @@ def count_parameters(k: int, m: int, covariance: str) -> int:
 
 
 def collapsed(model: Gaussians, floor: float) -> tuple[int, ...]:
-    flat = model.variances.min(axis=1) <= np.maximum(floor, 1e-14 * model.variances.max(axis=1))
+    flat = (model.variances <= least(model.variances, floor)).any(axis=1)
     return tuple(np.flatnonzero(flat | (model.weights == 0)).tolist())
 
 
-def _starts(points: Points, k: int, restarts: int, seed: int) -> list[Floats]:
-    """The centres that k-means ends on, then bare k-means++ draws, which vary more."""
-    random = np.random.default_rng(seed)
-    settled = lloyd(points, best_start(points, k, "k-means++", restarts, random, 100), 100)[1]
-    return [settled, *(plus_plus(points, k, random) for _ in range(restarts - 1))]
+def _best_kmeans(points: Points, starts: list[Floats]) -> tuple[Ints, Floats]:
+    runs = [lloyd(points, centres, 100)[:2] for centres in starts]
+    return runs[int(first_least(np.array([cost(points, *run) for run in runs])))]
 
 
-def _most_promising(points: Points, starts: list[Floats], covariance: str, floor: float) -> Floats:
+def _other_starts(
+    points: Points, drawn: list[Floats], covariance: str, seed: int
+) -> Iterator[Floats]:
+    """Bare k-means++ draws and, for long clusters, k-means with every direction made as wide."""
+    yield from drawn[1:]
+    if covariance == "full" and points.x.any():
+        directions, widths, _ = np.linalg.svd(points.x - points.x.mean(axis=0), full_matrices=False)
+        even = Points(directions[:, widths > 1e-6 * widths[0]], 1)
+        starts = draw_starts(even, len(drawn[0]), "k-means++", len(drawn), seed)
+        yield points.means(_best_kmeans(even, starts)[0])
+
+
+def _most_promising(
+    points: Points,
+    first: Floats,
+    others: Iterator[Floats],
+    covariance: str,
+    floor: float,
+    tol: float,
+) -> Floats:
     """Try each start briefly. A collapse inflates the likelihood, so it counts against a start."""
-    if len(starts) == 1:
-        return starts[0]
-    ends = (em(points, means, covariance, floor, 30, 1e-3) for means in starts)
-    faults, fits = np.array([(len(collapsed(e.model, floor)), e.log_likelihood) for e in ends]).T
+    starts, scores = [], []
+    for means in chain([first], others):
+        end = em(points, means, covariance, floor, 50, tol)
+        if means is first and end.iterations <= 2 and end.z.max(axis=0).min() > 0.99:
+            return first  # the clusters of k-means leave no gene in doubt
+        starts.append(means)
+        scores.append((len(collapsed(end.model, floor)), end.log_likelihood))
+    faults, fits = np.transpose(scores)
     fits[faults > faults.min()] = -np.inf
     return starts[np.argmax(fits > fits.max() - 1e-4 * points.n)]
 
@@ -169,7 +214,7 @@ def _most_promising(points: Points, starts: list[Floats], covariance: str, floor
 def _typical_variance(points: Points, means: Floats) -> float:
     """A median, so that neither the units nor an outlier decide where the floor lies."""
     for squared in points.squared_distances(means).min(axis=0), points.squares:
-        if (apart := squared > 1e-24 * points.squares).any():
+        if (apart := squared > 1e-22 * (points.squares + points.typical)).any():
             return float(np.quantile(squared[apart], 0.5, method="lower")) / points.m
     return 1.0
 
