@@ -4,6 +4,7 @@ from .algorithms.basic_click import basic_click as basic_click
 from .algorithms.bayes_rule import derive_weight as derive_weight
 from .algorithms.click import click as click
 from .algorithms.click_graph import click_graph as click_graph
+from .algorithms.cheng_church import cheng_church as cheng_church
 from .algorithms.divide import divide as divide
 from .algorithms.fit_mate_model import fit_mate_model as fit_mate_model
 from .algorithms.hcs import hcs as hcs
@@ -19,6 +20,14 @@ from .algorithms.tree import Tree as Tree
 from .data import datasets as datasets
 from .data import simulate as simulate
 from .data.lineup import lineup as lineup
+from .algorithms.node_moves import naive_search as naive_search
+from .algorithms.node_moves import node_addition as node_addition
+from .algorithms.node_moves import node_deletion as node_deletion
+from .algorithms.tree import Tree as Tree
+from .data import datasets as datasets
+from .data import simulate as simulate
+from .data.planted import planted_modules as planted_modules
+from .data.planted import toy_bicluster as toy_bicluster
 from .data.prepare import impute as impute
 from .data.prepare import screen as screen
 from .data.prepare import shuffle as shuffle
@@ -38,6 +47,10 @@ from .measures.homogeneity import homogeneity as homogeneity
 from .measures.homogeneity import separation as separation
 from .measures.homogeneity import threshold_scores as threshold_scores
 from .measures.scorecard import scorecard as scorecard
+from .measures.residues import mean_squared_residue as mean_squared_residue
+from .measures.residues import mix as mix
+from .measures.residues import random_scores as random_scores
+from .measures.residues import row_variance as row_variance
 from .measures.silhouette import silhouette as silhouette
 from .measures.wadp import wadp as wadp
 from .views.listing import source as source
