@@ -27,3 +27,6 @@ def rows():
             table.to_csv(path := Path(folder, name))
             ours, theirs = partial(ll.read_table, path), partial(pd.read_csv, path, index_col=0)
             yield race(f"Read {name}, 60,000 x 200", ours, "pandas.read_csv", theirs, 0.67)
+            if name.endswith("csv"):  # recent pandas reads in parallel if there is no index column
+                plain = partial(pd.read_csv, path)
+                yield race(f"Read {name}, 60,000 x 200", ours, "the same, no index", plain, 0.67)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from ...errors import InputError
+from ..spreadsheets import unguarded
 from .files import File, read_lines
 from .grid import Grid
 from .notes import some
@@ -37,7 +38,7 @@ def read_labels(
                 f"Line {number} has {len(row)} cells, but the header has {len(header)}. "
                 f"Correct it, or pass skip={number}."
             )
-        name, label = row[0], row[place]
+        name, label = unguarded(row[0]), row[place]
         if label not in ("", "NA") and labels.setdefault(name, label) != label:
             raise InputError(
                 f"Line {number} labels '{name}' as '{label}', but an earlier line says "

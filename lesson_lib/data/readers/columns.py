@@ -1,6 +1,7 @@
 """Tell the column of ids, and the columns that describe genes, from the samples."""
 
 import re
+from itertools import pairwise
 
 from ...errors import InputError
 from .numbers import is_gap, is_number
@@ -51,16 +52,13 @@ def is_text(cells: list[str]) -> bool:
 def described_by_name(names: list[str]) -> set[int]:
     """The columns whose names say that they hold ids, weights, coordinates or statistics."""
     words = [_words(name) for name in names]
-    if (
-        "gweight" in words[:-1]
-    ):  # in PCL and CDT files, the samples follow the weights and the order
-        return set(
-            range(1 + max(p for p, word in enumerate(words) if word in ("gweight", "gorder")))
-        )
+    if "gweight" in words[:-1]:
+        # In PCL and CDT files, the samples follow the weights and the order.
+        last = max(place for place, word in enumerate(words) if word in ("gweight", "gorder"))
+        return set(range(last + 1))
     innocent = {"", "x", "no", "sample", "samples"}
-    if not any(map(_ON_A_CHROMOSOME.fullmatch, words)) and not {"start", "end"} <= set(
-        words[:3]
-    ) - set(words[-2:]):
+    interval = ("start", "end") in pairwise(words[:-1])
+    if not interval and not any(map(_ON_A_CHROMOSOME.fullmatch, words)):
         innocent |= {"start", "end", "stop", "pos"}  # of an experiment; a positive control
     return {
         place

@@ -99,7 +99,7 @@ def _labelled_rows(grid: Grid) -> tuple[list[str] | None, list[Row]]:
     for place, row in enumerate(rows[: start + 1]):
         names = [cell for cell in row.cells if cell]
         known = sum(name in firsts for name in names)
-        if names and known >= len(names) / 2 and (place < start or is_number(rows[-1].name)):
+        if names and known >= len(names) / 2 and (place < start or known == len(names)):
             body = rows[place + 1 :]
             if not body:
                 raise InputError("The table is empty: it has no rows of distances.")

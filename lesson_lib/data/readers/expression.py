@@ -146,8 +146,10 @@ def _sample_columns(
         left_out |= set(range(head.first_sample))
     else:
         left_out |= described_by_name(names)
+    if id_column == 1 and not names[0] and any(columns[0]):  # R's row numbers
+        left_out.add(0)
     rest = [place for place in range(head.width) if place not in left_out and place != id_column]
-    if known := [names[place] for place in sorted(left_out) if place != id_column]:
+    if known := [names[place] for place in sorted(left_out) if place != id_column and names[place]]:
         notes.append(f"Columns left out, as they are not samples: {some(known)}.")
     codes = listed(gaps)
     text = [p for p in rest if is_text([cell for cell in columns[p] if cell not in codes])]

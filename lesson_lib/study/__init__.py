@@ -1,0 +1,1 @@
+"""A whole analysis of one table: its choices, results and checks."""
