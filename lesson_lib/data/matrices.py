@@ -1,10 +1,10 @@
 """Check a square matrix of distances, similarities or weights."""
 
 from functools import partial
+from itertools import combinations_with_replacement
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import issymmetric
 
 from ..errors import InputError, check_size
 from .tables import LARGEST, Floats, Mask, Table, as_floats, cell, first_true, quoted
@@ -19,8 +19,7 @@ def as_distances(D: Table, job: str, limit: int) -> tuple[Floats, pd.Index]:
     frame = _as_square(D, FROM_TABLE)
     check_size(job, len(frame), limit, matrices=2)
     values = frame.to_numpy()
-    clean = values.min() >= 0 and values.max() <= LARGEST and not values.diagonal().any()
-    if not (clean and issymmetric(values)):
+    if values.diagonal().any() or not _is_clean(values, least=0):
         values = _without_rounding_noise(frame)
     # A symmetric matrix is its own transpose, so take whichever has its rows together in memory.
     return (values.T if values.flags.f_contiguous else values), frame.index
@@ -34,7 +33,7 @@ def as_similarities(
     check_size(job, len(frame), limit, matrices=3)
     values = np.array(frame, order="C")
     np.fill_diagonal(values, 0)
-    if not (-LARGEST <= values.min() <= values.max() <= LARGEST and issymmetric(values)):
+    if not _is_clean(values, least=-LARGEST):
         problem = (
             f"The mirror cell differs, but a pair has only one {noun}. Correct one of the two, or "
             f"average the matrix with its transpose. {SIMILARITIES_FROM_TABLE}"
@@ -42,6 +41,16 @@ def as_similarities(
         _refuse(frame, noun, _asymmetric(values, _noise(frame, values, noun)), problem)
         values = (values + values.T) / 2
     return values, frame.index
+
+
+def _is_clean(values: Floats, least: float) -> bool:
+    """Exactly symmetric and within range. One tile at a time, so each cell is fetched only once."""
+    spans = [slice(start, start + 256) for start in range(0, len(values), 256)]
+    for rows, columns in combinations_with_replacement(spans, 2):
+        tile, mirror = values[rows, columns].copy(), values[columns, rows].T
+        if not (least <= tile.min() and tile.max() <= LARGEST and (tile == mirror).all()):
+            return False
+    return True
 
 
 def _as_square(matrix: Table, remedy: str) -> pd.DataFrame:
