@@ -112,7 +112,7 @@ def study_clusters(study: Study) -> tuple[Figure, str]:
     sizes = sorted(study.labels[labels >= 0].value_counts(), reverse=True)
     listed = ", ".join(map(str, sizes[:12])) + ", …" * (len(sizes) > 12)
     told = f"{counted(len(table), noun)} by {study.recipe.method}: {counted(len(sizes), 'cluster')}"
-    told += f", of sizes {listed}." if sizes else "."
+    told += f", holding {listed}." if sizes else "."
     if alone := int((labels < 0).sum()):
         told += f" In no cluster (grey): {alone:,}."
     if len(sizes) > 1 and sizes[0] > 0.9 * len(table):

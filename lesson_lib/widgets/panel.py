@@ -24,7 +24,8 @@ class Panel(LessonWidget):
         self.picture: Picture | None = None
         self.page = parts.make(ipywidgets.HTML)
         toolbars = [parts.make(ipywidgets.HBox, "lesson-controls", children=row) for row in rows]
-        super().__init__(parts, f"lesson-desk lesson-desk-{name}", [*toolbars, self.page])
+        super().__init__(parts, "lesson-desk", [*toolbars, self.page])
+        self.add_class(f"lesson-desk-{name}")
         self.refresh()
 
     def refresh(self) -> None:

@@ -131,6 +131,7 @@ REFUSED = {
     "units": (CLEAN.replace("c\n", "c\nid,mM,mM,mM\n"), "Lines 1 and 2 .*skip=2"),
     "thousands or decimals": ("gene\ta\tb\nx\t1,234\t17\n", "'1,234' could be"),
     "header or gene": ("CLN1,1,2\nCLN2,3,4\n", "Line 1 could be a header"),
+    "times or gene": ("strain,-30,0,30\nx,3,4,1\n", "Line 1 could be a header"),
     "ids or sample": ("wt,ko\n10,2\n30,4\n", "ids='wt' or ids=False"),
     "nothing": ("", "empty"),
     "header alone": ("gene,a,b\n", "empty"),
@@ -193,6 +194,11 @@ def test_row_numbers_give_way_to_names_but_numeric_ids_stay(read):
 
 def test_bare_numbers_lose_no_row_or_column(read):
     assert read(" 46  2 -3\n 70 59  8\n").to_numpy().tolist() == [[46, 2, -3], [70, 59, 8]]
+
+
+def test_htseq_counts_keep_their_first_gene(read):
+    with pytest.warns(ReadingWarning, match="__no_feature"):
+        assert read("A1BG\t5\nA2M\t0\n__no_feature\t9\n")[0].to_dict() == {"A1BG": 5, "A2M": 0}
 
 
 def test_surprises_are_reported(read):

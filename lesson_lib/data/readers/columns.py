@@ -10,8 +10,10 @@ _THING = (
     "gene|probe|probe ?set|transcript|feature|protein|clone|spot|tracking|target|entrez|ensembl"
 )
 _IDS = re.compile(
-    rf"(({_THING})s? ?)*(id|name|symbol|identifier|accession|number)?s?|.* ids?( s)?|id ref|y?orf|"
-    r"uid|uniqid|unique ?id|gid|cloid|locus( tag)?|acc ?num|refseq|unigene|systematic name|x|"
+    rf"(({_THING})s? ?)*(id|name|symbol|identifier|accession( number)?|number)?s?|.* ids?( "
+    r"s)?|id ref|y?orf|"
+    r"uid|uniqid|unique ?id|gid|cloid|locus( tag)?|acc ?num|refseq|unigene|systematic( "
+    r"name)?|mirna|x|"
     r"row ?names?|unnamed 0|samples?|time( .*)?"
 )
 _ORDER = re.compile(r"|x|unnamed 0|index|row|no|(cl|g|row |sort )?order")

@@ -146,6 +146,9 @@ def _matrix(
     values = np.full((len(rows), width), np.nan)
     for target, row, length in zip(values, rows, lengths, strict=True):
         start = width - length if lengths[0] > lengths[-1] else 0  # an upper triangle
+        if (plain := spelling.all_plain(row.cells[:length])) is not None:
+            target[start : start + length] = plain
+            continue
         for place, cell in enumerate(row.cells[:length], start):
             try:
                 target[place] = spelling.value(cell)

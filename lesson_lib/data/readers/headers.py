@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -29,11 +29,24 @@ def find_table(lines: Lines, header: bool | None) -> tuple[Grid, Header]:
     if begin := _marker(lines, "begin"):
         return _geo(lines, begin)
     grid = Grid(lines)
+    if header is None and _from_htseq(grid):
+        header = False
     found = _plain_header(grid, header)
     for number in list(islice(grid.lines, 3)):  # PCL and CDT files describe their arrays here
         if grid.row(number)[0].upper() in ("EWEIGHT", "EORDER", "AID"):
             del grid.lines[number]
     return grid, found
+
+
+def _from_htseq(grid: Grid) -> bool:
+    """HTSeq writes no header, and ends on tallies that begin with two underscores."""
+    first, last = grid.row(min(grid.lines)), grid.row(max(grid.lines))
+    return (
+        last[0].startswith("__")
+        and bool(first[0])
+        and not names_ids(first[0])
+        and all(map(str.isdigit, first[1:]))
+    )
 
 
 def _marker(lines: Lines, which: str) -> int | None:
@@ -160,7 +173,9 @@ def _is_header(row: list[str], number: int) -> bool:
         return True
     if is_number(corner) and not words:
         return len(row) > 2 and row == [str(place) for place in range(len(row))]  # from pandas
-    if len(set(cells)) < len(cells) or any(cell[:1] in "-−" for cell in cells):
+    whole = all(cell.removeprefix("-").isdecimal() for cell in cells)
+    like_times = whole and all(int(a) < int(b) for a, b in pairwise(cells))
+    if not like_times and (len(set(cells)) < len(cells) or any(c[:1] in "-−" for c in cells)):
         return False
     raise InputError(
         f"Line {number} could be a header of numbers or the gene '{corner}'. "

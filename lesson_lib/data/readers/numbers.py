@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from ...errors import InputError, check_choice
+from ..tables import Floats
 from .files import listed
 
 GAPS = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "none", "missing"}
@@ -46,6 +48,14 @@ class Spelling:
         self.codes = [float(code) for code in codes if _PLAIN.fullmatch(str(code))]
         self.told = decimal is not None
         self.decimal = decimal or _decimal_mark(list(filter(is_number, cells)), separator)
+
+    def all_plain(self, cells: list[str]) -> Floats | None:
+        """A speed trick: the values at once, if each is an ordinary finite number."""
+        if self.decimal == "." and not self.codes and "_" not in "".join(cells):
+            with suppress(ValueError):
+                values = np.array(cells, dtype=float)
+                return values if np.isfinite(values).all() else None
+        return None
 
     def value(self, cell: str) -> float:
         """NaN for a gap. Raises ValueError with what is wrong, for the caller to add the place."""
