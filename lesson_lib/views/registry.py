@@ -3,30 +3,6 @@
 import pkgutil
 from collections.abc import Sequence
 
-from ..algorithms import agglomerate, divide, hcs, kmeans, kmedoids, mixture, neighbor_join, som
-from ..algorithms.basic_click import Start as BasicClickStart
-from ..algorithms.bayes_rule import Start as BayesStart
-from ..algorithms.fit_mate_model import Start as FitModelStart
-from ..algorithms.min_cut import Start as MinCutStart
-from ..algorithms.node_moves import Start as BiclusterStart
-from ..algorithms.refinements import Start as ClickStart
-from ..algorithms.steps import Step
-from ..errors import InputError
-from ..measures import agreement, silhouette, wadp
-from .agglomerate_steps import AgglomerateSteps
-from .basic_click_steps import BasicClickSteps
-from .bayes_steps import BayesSteps
-from .bicluster_steps import BiclusterSteps
-from .click_steps import ClickSteps
-from .divide_steps import DivideSteps
-from .fit_model_steps import FitModelSteps
-from .hcs_steps import HcsSteps
-from .kmeans_steps import KMeansSteps
-from .kmedoids_steps import KMedoidsSteps
-from .min_cut_steps import MinCutSteps
-from .mixture_steps import MixtureSteps
-from .neighbor_join_steps import NeighborJoinSteps
-from .pair_steps import PairSteps
 from ..algorithms.steps import Step
 from ..errors import InputError
 from .scenes import StepView
