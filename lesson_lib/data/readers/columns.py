@@ -46,6 +46,8 @@ def siblings(one: str, other: str) -> bool:
 
 def is_text(cells: list[str]) -> bool:
     """Whether nearly all are words. A column of numbers with typos in it is not text."""
+    if all(map(is_number, cells)):
+        return False
     cells = [cell for cell in cells if not is_gap(cell)]
     numbers = sum(is_number(cell) or bool(_NEARLY_A_NUMBER.fullmatch(cell)) for cell in cells)
     return numbers < 0.2 * len(cells)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -24,6 +25,7 @@ _EITHER_WAY = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 and 1.234
 _SWAP_MARKS = str.maketrans(".,", ",.")
 
 
+@lru_cache(maxsize=4096)  # the same cells are asked about several times
 def is_number(cell: str) -> bool:
     """In any country's spelling."""
     return bool(_NUMBER.fullmatch(cell))
