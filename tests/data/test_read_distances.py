@@ -4,6 +4,7 @@ import pytest
 import lesson_lib as ll
 from tests.helpers import square
 
+pytestmark = pytest.mark.filterwarnings("error")
 RIGHT = square([[0, 1.5, 2, 3], [1.5, 0, 4, 5], [2, 4, 0, 6], [3, 5, 6, 0]])
 SQUARE = RIGHT.to_csv(lineterminator="\n")
 LOWER = "A\nB 1.5\nC 2 4\nD 3 5 6\n"

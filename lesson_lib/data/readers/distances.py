@@ -72,6 +72,8 @@ def _phylip(lines: Lines, decimal: str | None, notes: Notes) -> pd.DataFrame:
         try:
             return _matrix(rows, None, " ", decimal, notes)
         except InputError as error:
+            notes.clear()
+            notes.warnings.clear()
             words = sum(not is_number(cell) for row in rows for cell in row.cells)
             failures.append((len(_misfits(rows, _shape(rows, len(rows)))) + words, error))
     raise min(failures, key=lambda failure: failure[0])[1]
