@@ -50,7 +50,8 @@ def as_searchable(table: Table, most_cells: int = MOST_CELLS) -> pd.DataFrame:
     if n > MOST_ROWS or m > MOST_COLUMNS or n * m > most_cells:
         raise InputError(
             f"This search takes at most {most_cells:,} cells, {MOST_ROWS:,} rows and "
-            f"{MOST_COLUMNS:,} columns; the table is {n:,} × {m:,}. Put the genes in rows, and "
+            f"{MOST_COLUMNS:,} columns; the table is {n:,} × {m:,}, and would need about "
+            f"{max(1, 50 * n * m / 1e6):,.0f} MB and a long time. Put the genes in rows, and "
             "keep the most variable with ll.screen(table, keep=...)."
         )
     if frame.isna().to_numpy().all():

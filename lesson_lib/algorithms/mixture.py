@@ -226,6 +226,7 @@ def _check_model(points: Points, covariance: str, tol: float) -> None:
         raise InputError(f"tol must be 0 or more; got {tol!r}.")
     if covariance == "full" and points.m > MOST_FOR_FULL:
         raise InputError(
-            f"Full covariances take at most {MOST_FOR_FULL} columns; the table has {points.m:,}. "
-            'Pass covariance="spherical", or keep fewer columns.'
+            f"Full covariances take at most {MOST_FOR_FULL} columns; the table has {points.m:,}, "
+            f"and each would need {8 * points.m**2 / 1e6:,.0f} MB. "
+            'Pass covariance="spherical", or keep fewer columns with ll.screen.'
         )

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from ..data.tables import Floats, Ints, Table, as_table
+from ..data.tables import Floats, Ints, Table, as_frame, as_table
 from ..errors import InputError, check_count
 
 MOST_CENTRES = 1000
@@ -17,10 +17,11 @@ class Points:
     """`x` holds the rows less `origin`, a point among them, so that a shift costs no digits."""
 
     def __init__(self, table: Table, k: int) -> None:
+        check_count("k", k, 1)
+        check_pairs(table, k)
         frame = as_table(table, gaps=False)
         values, (self.n, self.m) = frame.to_numpy(), frame.shape
         self.names, self.conditions = frame.axes
-        check_count("k", k, 1)
         sample = np.sort(values[:: 1 + self.n // 32], axis=0)
         self.origin = sample[len(sample) // 2]
         self._padded = np.empty((self.n, self.m + 2))  # x, 1 and |x|², for `_by_product`
@@ -90,13 +91,19 @@ class Points:
         if len(set(self.x[: 2 * k, 0].tolist())) < k:  # one column nearly always settles it
             refuse_too_few(len(np.unique(self.x, axis=0)), k)
         check_count("k", k, 1, MOST_CENTRES)
-        if self.n * k > MOST_PAIRS:
-            raise InputError(
-                f"{self.n:,} genes times k = {k:,} is over the limit of {MOST_PAIRS:,}. Lower k, "
-                "or keep the most variable genes with ll.screen(table, keep=...)."
-            )
         if self.squares.max() < 1e-200 and self.x.any():
             raise InputError("The genes differ by under 1e-100. Multiply the table by a constant.")
+
+
+def check_pairs(table: Table, k: int) -> None:
+    """Refuse before the table is copied. A k above the number of rows has its own message."""
+    n, m = as_frame(table).shape
+    if n * min(n, k) > MOST_PAIRS:
+        raise InputError(
+            f"{n:,} genes times k = {k:,} is over the limit of {MOST_PAIRS:,}, and would need "
+            f"about {16 * n * (k + m) / 1e9:.1f} GB. Lower k, or keep the most variable "
+            "genes with ll.screen(table, keep=...)."
+        )
 
 
 def refuse_too_few(distinct: int, k: int) -> None:

@@ -14,6 +14,7 @@ from ..data.prepare import standardize as standardized
 from ..data.tables import Floats, Ints, Table, as_table
 from ..errors import InputError, check_count
 from ..progress import progress
+from .points import check_pairs
 from .steps import Algorithm, Run, Step
 
 MOST_NODES = 400
@@ -69,9 +70,10 @@ def som(
     seed: int = 0,
 ) -> Run[Map]:
     """Pull a grid of `shape` nodes into the data. The steps show a sample of the iterations."""
+    on_grid = grid_distances(shape)
+    check_pairs(table, len(on_grid))
     frame = as_table(table, gaps=False)
     genes = np.ascontiguousarray(standardized(frame) if standardize else frame)
-    on_grid = grid_distances(shape)
     check_count("iterations", iterations, 1, 10**7)
     check_count("seed", seed, 0)
     if not (isinstance(rate, int | float) and 0 < rate <= 1):
