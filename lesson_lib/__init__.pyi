@@ -29,6 +29,9 @@ from .data.prepare import impute as impute
 from .data.prepare import screen as screen
 from .data.prepare import shuffle as shuffle
 from .data.prepare import standardize as standardize
+from .data.readers.annotations import read_labels as read_labels
+from .data.readers.distances import read_distances as read_distances
+from .data.readers.expression import read_table as read_table
 from .errors import InputError as InputError
 from .measures.agreement import count_pairs as count_pairs
 from .measures.agreement import jaccard as jaccard
@@ -47,8 +50,13 @@ from .measures.residues import row_variance as row_variance
 from .measures.scorecard import scorecard as scorecard
 from .measures.silhouette import silhouette as silhouette
 from .measures.wadp import wadp as wadp
+from .study.checks import against_labels as against_labels
+from .study.checks import against_shuffled as against_shuffled
+from .study.study import Study as Study
 from .views.listing import source as source
 from .views.questions import Question as Question
+from .views.study_files import export as export
+from .widgets.desk import desk as desk
 from .widgets.explorer import explore as explore
 from .widgets.quiz import ask as ask
 from .widgets.quiz import quiz as quiz

@@ -12,6 +12,7 @@ from .clustered_heatmaps import clustered_heatmap as clustered_heatmap
 from .collapse import Collapse as Collapse
 from .consensus_trees import consensus as consensus
 from .contests import contest as contest
+from .count_depth import CountDepth as CountDepth
 from .curves_by_k import curves_by_k as curves_by_k
 from .cut_choice import ChooseCut as ChooseCut
 from .cuts import Cut as Cut
@@ -40,6 +41,11 @@ from .responsibility import Responsibility as Responsibility
 from .shift_and_scale import ShiftAndScale as ShiftAndScale
 from .silhouettes import silhouette_plot as silhouette_plot
 from .stability import Stability as Stability
+from .study_pictures import label_match as label_match
+from .study_pictures import shuffled_control as shuffled_control
+from .study_pictures import study_clusters as study_clusters
+from .study_pictures import study_overview as study_overview
+from .study_pictures import study_stages as study_stages
 from .table_48 import Table48 as Table48
 from .three_branches import ThreeBranches as ThreeBranches
 from .tree_reading import Flips as Flips
