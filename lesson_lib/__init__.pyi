@@ -5,8 +5,8 @@ from .algorithms.divide import divide as divide
 from .algorithms.kmeans import kmeans as kmeans
 from .algorithms.kmedoids import kmedoids as kmedoids
 from .algorithms.linkages import LanceWilliams as LanceWilliams
-from .algorithms.mixture import gaussian_mixture as gaussian_mixture
 from .algorithms.min_cut import min_cut as min_cut
+from .algorithms.mixture import gaussian_mixture as gaussian_mixture
 from .algorithms.neighbor_join import neighbor_join as neighbor_join
 from .algorithms.tree import Tree as Tree
 from .data import datasets as datasets
@@ -16,6 +16,7 @@ from .data.prepare import screen as screen
 from .data.prepare import shuffle as shuffle
 from .data.prepare import standardize as standardize
 from .errors import InputError as InputError
+from .grading.workbook import problem_set as problem_set
 from .measures.agreement import count_pairs as count_pairs
 from .measures.agreement import jaccard as jaccard
 from .measures.agreement import minkowski as minkowski

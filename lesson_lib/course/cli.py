@@ -18,6 +18,8 @@ def main(arguments: list[str] | None = None) -> None:
     commands.add_parser("open", help="open the course (the default)")
     refresh = commands.add_parser("refresh", help="run lectures and store their outputs")
     refresh.add_argument("notebooks", nargs="*", type=Path, help="default: every lecture")
+    exercises = commands.add_parser("exercises", help="generate exercises/ from solutions/")
+    exercises.add_argument("sets", nargs="*", help="such as 03_linkage; default: every set")
 
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
@@ -29,6 +31,11 @@ def main(arguments: list[str] | None = None) -> None:
             from .refresh import refresh_lectures
 
             refresh_lectures(parser.parse_args(arguments).notebooks)
+        elif options.command == "exercises":
+            from ..grading.release import write_exercises
+            from .folders import course_folder
+
+            write_exercises(course_folder(), parser.parse_args(arguments).sets)
         else:
             from .launch import open_course
 

@@ -1,0 +1,1 @@
+"""One answer key a problem set. Reading these spoils the exercises."""
