@@ -75,7 +75,9 @@ def labelled_points(random: Random, size: int) -> tuple[Any, ...]:
 def drive_move(move: Callable[..., Any]) -> Sequence[Step]:
     def means(points: Points, labels: Ints) -> Floats:
         centres = np.array(move(points.x + points.origin, labels.copy(), 3), dtype=float)
-        return points.as_centres(centres, 3)
+        if centres.shape != (3, 2) or not np.isfinite(centres).all():
+            raise ValueError("three clusters in a plane need three rows of two finite numbers.")
+        return centres - points.origin
 
     points = Points(LESSON_GENES, 3)
     with swapped(Points, "means", means):
