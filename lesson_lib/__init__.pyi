@@ -33,6 +33,7 @@ from .data.readers.annotations import read_labels as read_labels
 from .data.readers.distances import read_distances as read_distances
 from .data.readers.expression import read_table as read_table
 from .errors import InputError as InputError
+from .grading.workbook import problem_set as problem_set
 from .measures.agreement import count_pairs as count_pairs
 from .measures.agreement import jaccard as jaccard
 from .measures.agreement import minkowski as minkowski
