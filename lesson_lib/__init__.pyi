@@ -30,6 +30,7 @@ from .data.prepare import screen as screen
 from .data.prepare import shuffle as shuffle
 from .data.prepare import standardize as standardize
 from .errors import InputError as InputError
+from .grading.workbook import problem_set as problem_set
 from .measures.agreement import count_pairs as count_pairs
 from .measures.agreement import jaccard as jaccard
 from .measures.agreement import minkowski as minkowski
