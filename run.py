@@ -59,7 +59,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["lint"]:
         install("test,lint")
         return run("ruff", "check") or run("ruff", "format", "--check") or run("mypy")
-    install("")
+    install("instructor" if arguments[:1] in (["exercises"], ["assign"]) else "")
     return run("lessons", *arguments)
 
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from ..errors import InputError
+from . import homework
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -18,8 +19,7 @@ def main(arguments: list[str] | None = None) -> None:
     commands.add_parser("open", help="open the course (the default)")
     refresh = commands.add_parser("refresh", help="run lectures and store their outputs")
     refresh.add_argument("notebooks", nargs="*", type=Path, help="default: every lecture")
-    exercises = commands.add_parser("exercises", help="generate exercises/ from solutions/")
-    exercises.add_argument("sets", nargs="*", help="such as 03_linkage; default: every set")
+    homework.add_commands(commands)
 
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
@@ -31,11 +31,8 @@ def main(arguments: list[str] | None = None) -> None:
             from .refresh import refresh_lectures
 
             refresh_lectures(parser.parse_args(arguments).notebooks)
-        elif options.command == "exercises":
-            from ..grading.release import write_exercises
-            from .folders import course_folder
-
-            write_exercises(course_folder(), parser.parse_args(arguments).sets)
+        elif options.command in homework.COMMANDS:
+            homework.run_command(parser.parse_args(arguments))
         else:
             from .launch import open_course
 

@@ -1,6 +1,7 @@
 """Notice a library doing the step that the learner was asked for: in the source, and as it runs."""
 
 import ast
+import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 
 LIBRARIES = ("lesson_lib", "scipy", "sklearn", "skbio", "Bio", "kmedoids", "fastcluster")
 HARMLESS = ("lesson_lib.InputError", "lesson_lib.problem_set")
+MAGIC = re.compile(r"^%time +|^[%!].*", re.M)
 
 
 class Rules(NamedTuple):
@@ -103,7 +105,7 @@ def borrowed_in(sources: Sequence[str], name: str, rules: Rules) -> str:
 def _parsed(source: str) -> list[ast.stmt]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source).body
+            return ast.parse(MAGIC.sub("", source)).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
 
