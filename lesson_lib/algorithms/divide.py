@@ -63,8 +63,7 @@ def divide(D: Table) -> Run[Tree]:
         sum_all, sum_splinter = clusters.row_sums(members, diameter), np.zeros(len(members))
         best_gain = None
         while moved < len(members) - 1:
-            to_rest = (sum_all - sum_splinter) / (len(members) - moved - 1)
-            to_splinter = sum_splinter / max(moved, 1)
+            to_rest, to_splinter = mean_distances(members, rest, sum_all, sum_splinter)
             gain = np.where(rest, to_rest - to_splinter, -np.inf)
             best = (gain >= gain.max() - TIE * diameter).argmax()
             if moved and gain[best] <= TIE * diameter:
@@ -83,6 +82,14 @@ def divide(D: Table) -> Run[Tree]:
     tree = _read_backwards(splits, names)
     yield Finished(tree)
     return tree
+
+
+def mean_distances(
+    members: Ints, rest: np.ndarray, sum_all: Floats, sum_splinter: Floats
+) -> tuple[Floats, Floats]:
+    """From each member to the others that remain, and to the splinter group."""
+    left = np.count_nonzero(rest)
+    return (sum_all - sum_splinter) / (left - 1), sum_splinter / max(len(members) - left, 1)
 
 
 def _read_backwards(splits: list[tuple[int, int, float]], names: pd.Index) -> Tree:

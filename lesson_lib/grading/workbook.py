@@ -19,7 +19,7 @@ from .sets import FORMAT, check_format, practice_answer, practice_numbers, quest
 from .values import form, is_blank, unpack
 from .verdicts import NOT_STARTED, RECORDED, RIGHT, WRONG, Verdict
 
-SECONDS = 0.8  # for all the calls that one check makes to a learner's function
+SECONDS = 3  # until a learner's function counts as endless; it may import a library first
 PRACTICE_SEED = 0
 
 

@@ -1,6 +1,5 @@
 """The key to problem set 3, on linkage."""
 
-import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,17 +8,11 @@ import pandas as pd
 
 from ..algorithms.agglomerate import agglomerate
 from ..algorithms.steps import Step
-from ..data import datasets
 from ..data.tables import Floats
 from ..grading.questions import Answer, Example, Function, Mistake, Need, Random, Repair, Written
 from ..grading.values import partition
 from ..measures.distances import distances
-
-
-def lettered(upper: Sequence[int]) -> pd.DataFrame:
-    D = np.zeros((5, 5), dtype=int)
-    D[np.triu_indices(5, 1)] = upper
-    return pd.DataFrame(D + D.T, index=list("ABCDE"), columns=list("ABCDE"))
+from .common import lettered, no_ties, yeast
 
 
 def five_genes(random: Random) -> pd.DataFrame | None:
@@ -76,16 +69,6 @@ def untied_matrix(random: Random, size: int) -> tuple[Floats]:
 
 def halves(levels: Floats, rule: str) -> list[int]:
     return partition(agglomerate(distances(levels[:, None], "euclidean"), rule).cut(k=2))
-
-
-def no_ties(levels: Floats) -> bool:
-    gaps = np.abs(levels[:, None] - levels)[np.triu_indices(len(levels), 1)]
-    return bool(np.diff(np.sort([0, *gaps])).min() > 1e-9)
-
-
-@functools.cache
-def yeast() -> pd.DataFrame:
-    return datasets.load("spellman").table.dropna(thresh=59)
 
 
 def sizes(given: dict[str, int], rule: str = "complete", metric: str = "pearson") -> list[int]:

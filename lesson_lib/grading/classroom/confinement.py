@@ -129,7 +129,7 @@ def _mounts(private: Sequence[Path]) -> list[str]:
     }
     for place, is_folder in places.items():
         if places.keys().isdisjoint(place.parents):
-            empty_folder = ["--tmpfs", place, "--remount-ro", place]
+            empty_folder: list[str | Path] = ["--tmpfs", place, "--remount-ro", place]
             options += empty_folder if is_folder else ["--ro-bind", os.devnull, place]
     return list(map(str, options))
 

@@ -53,7 +53,7 @@ def grade(course: Path, name: str, source: Path, class_folder: Path, options: Op
     submissions, strays = find_submissions(source, assignment)
     runner = _runner([course / "solutions", course / ".git", class_folder, source], options)
 
-    rules = _digest_of_rules(name, options)
+    rules = _digest_of_rules(options)
     stamps = {
         student: _digest([rules, submission.digest, assignment.students[student]["numbers"]])
         for student, submission in submissions.items()
@@ -105,9 +105,9 @@ def _digest(parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
-def _digest_of_rules(name: str, options: Options) -> str:
+def _digest_of_rules(options: Options) -> str:
     """A mended key or another limit makes the stored results stale."""
-    files = [KEYS / f"set_{name}.py", *sorted(Path(__file__).parents[1].rglob("*.py"))]
+    files = sorted([*KEYS.glob("*.py"), *Path(__file__).parents[1].rglob("*.py")])
     limits = [options.seconds, options.megabytes, options.unconfined]
     return _digest([limits, [file.read_text(encoding="utf-8") for file in files]])
 

@@ -70,9 +70,10 @@ def write_reports(assignment: Assignment, records: dict[str, Record], strays: li
 def _by_rubric(row: Row, rubric: dict[str, int]) -> dict[str, Any]:
     if (marks := marks_in(row, rubric)) is None:
         return {"status": TO_MARK}
+    points = round(float(sum(marks)), 6)
     return {
         "status": MARKED,
-        "points": round(sum(marks), 6),
+        "points": int(points) if points.is_integer() else points,
         "criteria": [(what, got, p) for (what, p), got in zip(rubric.items(), marks, strict=True)],
         "message": row.get("comment", "").removeprefix("'"),
         "warning": row.get("warning", ""),
@@ -91,7 +92,7 @@ def _status(record: Record) -> str:
 def _total(record: Record) -> float | str:
     if _status(record) == NOT_GRADED:
         return NOT_GRADED
-    return sum(mark["points"] for mark in record["questions"].values())
+    return round(sum(mark["points"] for mark in record["questions"].values()), 6)
 
 
 def _note(record: Record) -> str:

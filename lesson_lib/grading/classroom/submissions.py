@@ -34,12 +34,14 @@ def find_submissions(
 ) -> tuple[dict[str, Submission], list[str]]:
     """A submission for each student who has one, and the files that belong to nobody."""
     labels = _labels(assignment)
-    owned, loose = defaultdict(list), []
+    owned: dict[str, list[Submission]] = defaultdict(list)
+    loose: list[Submission] = []
+    strays: list[Submission] = []
     for submission in _read_all(source, assignment.name):
         owner = _owner(submission.file.replace(assignment.name, ""), labels)
         (owned[owner] if owner else loose).append(submission)
     # The id inside a notebook counts only as a last resort, and cannot displace anybody's work.
-    unclaimed, strays = assignment.students.keys() - owned.keys(), []
+    unclaimed = assignment.students.keys() - owned.keys()
     for submission in loose:
         (owned[submission.signed] if submission.signed in unclaimed else strays).append(submission)
     chosen = {student: _choose(files) for student, files in sorted(owned.items())}
