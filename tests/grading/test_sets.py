@@ -7,6 +7,7 @@ import re
 import nbformat
 import pytest
 
+from lesson_lib.course.cli import main
 from lesson_lib.grading.attempts import Attempt, Request, Result, collect, result_of
 from lesson_lib.grading.questions import Answer, Example, Function, Repair, Written
 from lesson_lib.grading.release import REGION, WORKED, answered_in, exercise_of
@@ -20,6 +21,7 @@ from lesson_lib.grading.sets import (
 from lesson_lib.grading.values import unpack
 from lesson_lib.grading.verdicts import NOT_STARTED, RECORDED, RIGHT, WRONG
 from lesson_lib.widgets.stepper import Stepper
+from tests.grading.classes import rows_of
 from tests.grading.notebooks import COURSE, code_of, read, run
 from tests.helpers import shown
 
@@ -204,3 +206,25 @@ def test_the_learners_function_drives_the_stepper(name):
             wrong = work.watch(question.name)
             assert isinstance(wrong, Stepper), wrong
             assert work._driven(question)[1] == wrong.index
+
+
+@every_set
+def test_it_can_be_assigned_and_marked(name, tmp_path, flags):
+    (roster := tmp_path / "roster.csv").write_text("id\nann")
+    (tmp_path / "secret").write_text("the same numbers in every run")
+    main(["assign", name, str(roster), f"--class-folder={tmp_path}"])
+    students = json.loads((tmp_path / name / "assignment.json").read_text())["students"]
+    notebook = read("solutions", name)
+    notebook.cells = [cell for cell in notebook.cells if not cell.source.startswith(WORKED)]
+    for key, question in answers_of(name).items():
+        if question.by_hand:
+            right = question.expected(unpack(students["ann"]["numbers"][key]))
+            notebook.cells.append(nbformat.v4.new_code_cell(f"{key} = {right.value!r}"))
+    (inbox := tmp_path / "inbox").mkdir()
+    nbformat.write(notebook, inbox / "ann.ipynb")
+    main(["grade", name, str(inbox), f"--class-folder={tmp_path}", *flags])
+    [row] = rows_of(tmp_path / name / "grades.csv")
+    for key, question in questions_of(name).items():
+        assert row[key] == (
+            "to be marked" if isinstance(question, Written) else str(question.points)
+        )
