@@ -24,8 +24,8 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 def install(extra: str) -> None:
     """Install once per state of pyproject.toml, so that later runs need no network."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    receipt = ENVIRONMENT / f"installed-{extra or 'course'}"
-    if receipt.exists() and receipt.read_text() == wanted:
+    receipts = [ENVIRONMENT / f"installed-{part}" for part in ["", *extra.split(",")]]
+    if all(receipt.exists() and receipt.read_text() == wanted for receipt in receipts):
         return
     print("Installing into .venv. This takes a few minutes, the first time only.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
@@ -33,8 +33,8 @@ def install(extra: str) -> None:
     pip = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--editable", target]
     if subprocess.call(pip, cwd=ROOT):
         sys.exit("Installation failed; pip gives the cause above. Run the command again to retry.")
-    for done in (receipt, ENVIRONMENT / "installed-course"):
-        done.write_text(wanted)
+    for receipt in receipts:
+        receipt.write_text(wanted)
 
 
 def run(program: str, *arguments: str) -> int:

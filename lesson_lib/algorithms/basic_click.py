@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..data.labels import from_groups
 from ..data.matrices import as_similarities
 from ..data.tables import Floats, Ints, Mask, Table
 from .min_cut import lightest_cut
@@ -59,12 +60,10 @@ def basic_click(W: Table) -> Run[Kernels]:
     yield Start(names, weights)
     #: Break it into kernels and singletons
     kernels = yield from find_kernels.run(weights)
-    labels = np.full(len(names), -1)
-    for number, kernel in enumerate(sorted(kernels, key=min)):
-        labels[kernel] = number
     #: Return the kernels; the rest are singletons
-    yield Finished(labels)
-    return Kernels(pd.Series(labels, names, name="cluster"))
+    labels = from_groups(kernels, names)
+    yield Finished(labels.to_numpy())
+    return Kernels(labels)
 
 
 @Algorithm

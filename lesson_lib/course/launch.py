@@ -7,6 +7,7 @@ from jupyterlab.labapp import LabApp
 
 from .folders import START, course_folder
 
+LARGEST_UPLOAD = 200_000_000  # bytes; by default a file over 10 MB is dropped without a word
 SETTINGS = [
     f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
     f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
@@ -35,4 +36,5 @@ def _without_news(handler: object, page: dict[str, Any]) -> dict[str, Any]:
 
 def open_course(jupyter_options: list[str]) -> None:
     options = [f"--ServerApp.root_dir={course_folder()}", *SETTINGS, *jupyter_options]
-    LabApp.initialize_server(options, tornado_settings={"page_config_hook": _without_news}).start()
+    web = {"page_config_hook": _without_news, "websocket_max_message_size": LARGEST_UPLOAD}
+    LabApp.initialize_server(options, tornado_settings=web).start()

@@ -43,3 +43,14 @@ def test_a_learner_goes_from_an_upload_to_saved_results(lab, tmp_path):
     results = lab.folder / "lectures" / "results"
     again = runpy.run_path(str(results / "reproduce.py"))["labels"]
     assert again.to_dict() == ll.read_labels(results / "labels.csv").astype(int).to_dict()
+
+
+def test_a_file_past_jupyters_usual_10_mb_uploads(lab, tmp_path):
+    pd.DataFrame(noise(6000, 100)).add_prefix("s").rename("g{}".format).to_csv(tmp_path / "big.csv")
+    assert (tmp_path / "big.csv").stat().st_size > 11e6
+    lab.open_cells("big", "import lesson_lib as ll\nll.desk().file")
+    lab.run_all()
+    with lab.page.expect_file_chooser() as chooser:
+        lab.page.locator(".widget-upload").click()
+    chooser.value.set_files(tmp_path / "big.csv")
+    expect(lab.page.locator(".lesson-desk-file")).to_contain_text("6,000 rows, 100 columns")

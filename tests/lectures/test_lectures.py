@@ -150,6 +150,11 @@ def test_lesson_has_the_lesson_format(name):
     assert any("ll.source(" in cell.source for cell in cells(name, "code"))
 
 
+@each(NAMES[1:14])
+def test_lesson_links_to_its_problem_set(name):
+    assert f"(../exercises/{name}/{name}.ipynb)" in prose(name)
+
+
 @each(NAMES)
 def test_lecture_reads_well_unopened(name):
     assert (FOLDER / f"{name}.ipynb").stat().st_size < 600_000
