@@ -25,8 +25,8 @@ from tests.grading.classes import rows_of
 from tests.grading.notebooks import COURSE, code_of, read, run
 from tests.helpers import shown
 
-VARIANTS = 8
-RERUNS = 3  # of the whole solution, on as many of those variants
+VARIANTS = 20
+RERUNS = 5  # of the whole solution, on as many of those variants
 
 every_set = pytest.mark.parametrize(
     "name", [pytest.param(n, marks=pytest.mark.xdist_group(f"set_{n}")) for n in set_names()]
