@@ -88,7 +88,7 @@ def mean_distances(
     members: Ints, rest: np.ndarray, sum_all: Floats, sum_splinter: Floats
 ) -> tuple[Floats, Floats]:
     """From each member to the others that remain, and to the splinter group."""
-    left = np.count_nonzero(rest)
+    left = int(np.count_nonzero(rest))
     return (sum_all - sum_splinter) / (left - 1), sum_splinter / max(len(members) - left, 1)
 
 

@@ -37,7 +37,7 @@ def pearson(x: Floats, y: Floats) -> float:
 
 
 def cosine(x: Floats, y: Floats) -> float:
-    return x @ y / np.sqrt((x @ x) * (y @ y))
+    return float(x @ y / np.sqrt((x @ x) * (y @ y)))
 
 
 def pair_of(random: Random, size: int) -> tuple[Floats, Floats]:

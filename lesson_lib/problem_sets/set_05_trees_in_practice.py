@@ -31,8 +31,8 @@ def five_genes(random: Random) -> pd.DataFrame | None:
     rest = [gene for gene in range(5) if gene != seed.gene]
     gains = sorted(np.subtract(*two_means(D.to_numpy(), g, rest, [seed.gene])) for g in rest)
     sums = sorted(D.sum())
-    clear = sums[-1] > sums[-2] and gains[-1] > max(gains[-2], 0) + 0.1 and after.best_gain < -0.1
-    return D if clear else None
+    clear = sums[-1] > sums[-2] and gains[-1] > max(gains[-2], 0) + 0.1
+    return D if clear and (after.best_gain or 0) < -0.1 else None
 
 
 def first_split(D: pd.DataFrame, scales: tuple[float, float] = (1, 1)) -> list[Any]:
