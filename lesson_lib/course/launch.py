@@ -8,6 +8,8 @@ from jupyterlab.labapp import LabApp
 from .folders import START, course_folder
 
 LARGEST_UPLOAD = 200_000_000  # bytes; by default a file over 10 MB is dropped without a word
+# A pop-up that offers news, and nbgrader's own menus, which know nothing of our handouts.
+CLUTTER = ["@jupyterlab/apputils-extension:announcements", "@jupyter/nbgrader"]
 SETTINGS = [
     f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
     f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
@@ -28,13 +30,11 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
         return super().connect()
 
 
-def _without_news(handler: object, page: dict[str, Any]) -> dict[str, Any]:
-    """With no news to fetch, the pop-up that offers it would only cover the lesson."""
-    off = [*page.get("disabledExtensions", []), "@jupyterlab/apputils-extension:announcements"]
-    return {**page, "disabledExtensions": off}
+def _without_clutter(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    return {**page, "disabledExtensions": [*page.get("disabledExtensions", []), *CLUTTER]}
 
 
 def open_course(jupyter_options: list[str]) -> None:
     options = [f"--ServerApp.root_dir={course_folder()}", *SETTINGS, *jupyter_options]
-    web = {"page_config_hook": _without_news, "websocket_max_message_size": LARGEST_UPLOAD}
+    web = {"page_config_hook": _without_clutter, "websocket_max_message_size": LARGEST_UPLOAD}
     LabApp.initialize_server(options, tornado_settings=web).start()

@@ -51,7 +51,8 @@ def test_a_newcomer_steps_through_the_start_page(lab):
     quiz = lab.page.locator(".lesson-quiz")
     button(quiz, "Connect to the internet").click()
     expect(quiz).to_contain_text("Not quite. Nothing in the course uses the network")
-    expect(lab.page.get_by_text("Jupyter news")).to_have_count(0)
+    for clutter in "Jupyter news", "Nbgrader":
+        expect(lab.page.get_by_text(clutter)).to_have_count(0)
     assert lab.hosts <= {"localhost", None}
 
 
