@@ -244,3 +244,11 @@ def test_a_large_untidy_file_gives_the_same_table(read):
     assert read(gzip.compress(LARGE_TEXT.encode())).equals(LARGE)
     assert read(LARGE_TEXT.encode("utf-16")).equals(LARGE)
     assert read(LARGE_TEXT.replace("02999", "é").encode("cp1252")).index[-1] == "é"
+
+
+@pytest.mark.parametrize("first", ["CLN2", "0000000", "TRUE"])
+def test_ids_that_look_like_numbers_stay_as_typed_far_down_a_large_file(tmp_path, first):
+    ids = [first, *(f"{i:07}" for i in range(1, 400_000))]
+    path = tmp_path / "large.csv"
+    path.write_text("gene,a,b\n" + "".join(f"{name},1.5,2\n" for name in ids))
+    assert ll.read_table(path).index.tolist() == ids

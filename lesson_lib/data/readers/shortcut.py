@@ -12,6 +12,7 @@ import pandas as pd
 
 from .files import File
 from .grid import Grid
+from .numbers import is_number
 
 
 class Untidy(Exception):
@@ -21,6 +22,9 @@ class Untidy(Exception):
 def parse_whole(path: File, top: Grid, samples: list[int], **options: Any) -> pd.DataFrame:
     """What `Grid.parse` would give for the whole file, of which `top` has the first rows."""
     first = next(iter(top.lines))
+    # Naming any column's type slows pandas down, and words come back as text unasked.
+    texts = options.pop("dtype")
+    like_numbers = {place: object for place in texts if is_number(top.row(first)[place])}
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             cells = pd.read_csv(
@@ -29,6 +33,7 @@ def parse_whole(path: File, top: Grid, samples: list[int], **options: Any) -> pd
                 header=None,
                 skiprows=first - 1,
                 keep_default_na=False,
+                dtype=like_numbers or None,
                 **options,
             )
     except (ValueError, OSError) as error:
@@ -38,9 +43,11 @@ def parse_whole(path: File, top: Grid, samples: list[int], **options: Any) -> pd
     kinds, last = cells.dtypes, cells.iloc[:, -1]
     if any(kinds[place].kind not in "iuf" for place in samples):
         raise Untidy
-    if last.isna().any() or (last.dtype == object and (last == "").any()):  # perhaps a short row
+    if last.isna().any() or (last.dtype.kind == "O" and (last == "").any()):  # perhaps a short row
         raise Untidy
-    for place in options["dtype"]:
+    for place in texts:
+        if pd.api.types.infer_dtype(cells[place], skipna=False) != "string":
+            raise Untidy  # a long run of ids such as 007 was taken for numbers
         text = "".join(cells[place].tolist())
         stray_quote = "\n" in text or '"' in text
         if stray_quote or cells[place].iloc[0].strip() != top.row(first)[place]:
