@@ -15,6 +15,7 @@ def standardize(table: Table) -> pd.DataFrame:
     values = frame.to_numpy()
     refuse_genes(frame, is_flat(values), "is flat, so it has no spread to divide by", DROP_FLAT)
     centred = values - np.nanmean(values, axis=1, keepdims=True)
+    centred /= np.nanmax(np.abs(centred), axis=1, keepdims=True)  # or tiny squares would vanish
     return _like(frame, centred / np.nanstd(centred, axis=1, keepdims=True))
 
 

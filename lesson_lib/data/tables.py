@@ -32,7 +32,7 @@ def first_true(mask: Mask) -> tuple[int, int]:
 
 def as_frame(table: Table) -> pd.DataFrame:
     """A rectangular, non-empty DataFrame of any values."""
-    if isinstance(table, list | tuple) and all(np.ndim(row) == 1 for row in table):
+    if isinstance(table, list | tuple) and all(map(pd.api.types.is_list_like, table)):
         for position, row in enumerate(table):
             if len(row) != len(table[0]):
                 raise InputError(

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from ..data.tables import Floats, Table, as_frame, as_table, refuse_gaps
-from ..errors import check_choice, check_size
+from ..data.tables import LARGEST, Floats, Table, as_frame, as_table, refuse_gaps
+from ..errors import InputError, check_choice, check_size
 from .blocks import Band, symmetric_matrix
 from .correlation import CORRELATIONS, correlation
 
@@ -57,6 +57,8 @@ def _euclidean(values: Floats) -> Band:
     That subtraction loses digits when x and y are close together but far from the origin. So the
     origin moves into the data, and a gene that still has such a neighbour is measured directly.
     """
+    if 0 < np.abs(values).max() < 1 / LARGEST:
+        raise InputError("The values are too small to square. Multiply the table by 1e100 first.")
     x = values - np.quantile(values[:101], 0.5, axis=0, method="lower")  # whole numbers stay whole
     squares, ones = (x**2).sum(axis=1), np.ones(len(x))
     left, right = np.column_stack([squares, -2 * x, ones]), np.column_stack([ones, x, squares])

@@ -5,6 +5,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from ..algorithms.tree import Tree
+from ..data.labels import Labels
 from ..data.tables import Table, as_table
 from ..errors import InputError
 from .canvas import new_figure, picture
@@ -22,7 +23,7 @@ def clustered_heatmap(
     table: Table,
     genes: Tree,
     samples: Tree | None = None,
-    labels: pd.Series | None = None,
+    labels: Labels = None,
     value: str = "standardised expression",
 ) -> tuple[Figure, str]:
     """Rows follow the tree `genes`, columns the tree `samples`. `labels` may be of either."""
@@ -52,7 +53,7 @@ def clustered_heatmap(
         above.set(xlim=(-0.5, shape.n - 0.5), ylim=(0, 1.02 * shape.y.max() or 1))
         strokes(above, shape.elbows, INK, min(shape.width, 1.2))
     if labels is not None:
-        _label_strip(figure, frame, pd.Series(labels), top, samples is not None)
+        _label_strip(figure, genes, samples, labels, top)
     order = "rows and columns" if samples else "rows"
     return (
         figure,
@@ -62,12 +63,20 @@ def clustered_heatmap(
 
 
 def _label_strip(
-    figure: Figure, frame: pd.DataFrame, labels: pd.Series, top: float, by_sample: bool
+    figure: Figure, genes: Tree, samples: Tree | None, labels: Labels, top: float
 ) -> None:
-    by_sample = by_sample and any(frame.columns.isin(labels.index))
-    colours, legend = label_colours(labels, frame.columns if by_sample else frame.index)
+    """Labels are of the samples if they name any or, unnamed, if there is one for each."""
+    tree = genes
+    labels = labels if isinstance(labels, pd.Series) else getattr(labels, "labels", labels)
+    if samples and (
+        any(samples.names.isin(labels.index))
+        if isinstance(labels, pd.Series)
+        else len(labels) == len(samples.names)
+    ):
+        tree = samples
+    colours, legend = label_colours(labels, tree.names, tree.order)
     tiles = [to_rgb(colour) for colour in colours]
-    if by_sample:
+    if tree is samples:
         blank_panel(figure, LEFT, RIGHT, top + 0.005, top + 0.04).imshow([tiles])
     else:
         blank_panel(figure, LEFT - 0.023, LEFT - 0.003, BOTTOM, top).imshow(

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from ..algorithms.tree import Tree
-from ..data.tables import Ints, quoted
-from ..errors import InputError
+from ..data.labels import Labels, as_named
+from ..data.tables import Ints
 from .canvas import new_figure, picture
 from .captions import number, short
 from .marks import panel, strokes
@@ -103,13 +103,11 @@ def room_for_names(names: pd.Index, figure_height: float = 3.7) -> float:
     return (0.22 + 0.105 * max(longest, 2)) / figure_height
 
 
-def label_colours(labels: pd.Series, names: pd.Index) -> tuple[list[str], list[Patch]]:
-    """A colour for each name, matched by name, and the entries of a legend."""
-    labels = labels if isinstance(labels, pd.Series) else pd.Series(labels)
-    unmatched = names.difference(labels.index.drop_duplicates(keep=False))
-    if len(unmatched):
-        raise InputError(f"labels must be a Series with one entry for {quoted(unmatched[0])}.")
-    codes, kinds = pd.factorize(labels.loc[names], sort=True)
+def label_colours(labels: Labels, names: pd.Index, order: Ints) -> tuple[list[str], list[Patch]]:
+    """A colour for each name, taken in `order`, and the entries of a legend."""
+    if isinstance(labels, pd.Series) and len(labels) > len(names):  # some genes were screened out
+        labels = labels[labels.index.isin(names)]
+    codes, kinds = pd.factorize(as_named(labels, names).iloc[order], sort=True)
     legend = [Patch(color=cluster_colour(i), label=short(kind)) for i, kind in enumerate(kinds)]
     return [cluster_colour(code) for code in codes.tolist()], legend
 
@@ -124,7 +122,7 @@ def label_strip(ax: Axes, colours: list[str]) -> None:
 
 @picture
 def dendrogram(
-    trees: Tree | dict[str, Tree], k: int | None = None, labels: pd.Series | None = None
+    trees: Tree | dict[str, Tree], k: int | None = None, labels: Labels = None
 ) -> tuple[Figure, str]:
     """One tree, or several under their titles. Colour a cut at `k`, or show known `labels`."""
     titled = trees if isinstance(trees, dict) else {"": trees}
@@ -139,7 +137,7 @@ def dendrogram(
         sizes = tree.cut(k=k).value_counts().tolist() if k is not None else []
         shape.draw(ax, shape.n - k if k else 0, above=GREY if k else INK)
         if labels is not None:
-            colours, legend = label_colours(labels, tree.names[shape.order])
+            colours, legend = label_colours(labels, tree.names, shape.order)
             label_strip(ax, colours)
         cut = f", cut into groups of {', '.join(map(str, sizes[:12]))}" if sizes else ""
         cut += ", …" if len(sizes) > 12 else ""

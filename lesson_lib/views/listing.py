@@ -3,6 +3,7 @@
 import functools
 import inspect
 from html import escape
+from textwrap import dedent
 from typing import Any
 
 from IPython.display import Markdown
@@ -15,7 +16,9 @@ from ..algorithms.steps import Place
 
 def source(*functions: Any) -> Markdown:
     """Show the code that really runs, for algorithms, functions or classes."""
-    code = "\n\n".join(inspect.getsource(inspect.unwrap(function)) for function in functions)
+    code = "\n\n".join(
+        dedent(inspect.getsource(inspect.unwrap(function))) for function in functions
+    )
     return Markdown(f"```python\n{code}```")
 
 

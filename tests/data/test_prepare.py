@@ -55,3 +55,15 @@ def test_genes_that_cannot_be_prepared_are_named():
     with pytest.raises(ll.InputError, match=r"Gene 'Y[\w-]+' \(and 1 more\) has no values"):
         ll.impute(table)
     assert ll.standardize(ll.screen(table)).shape == (2879, 17)
+
+
+def test_values_too_small_to_square_are_standardised_or_refused_but_never_misread():
+    table = noise(4, 5)
+    np.testing.assert_allclose(ll.standardize(table * 1e-170), ll.standardize(table))
+    with pytest.raises(ll.InputError, match="too small to square"):
+        ll.distances(table * 1e-170, "euclidean")
+
+
+def test_a_list_inside_a_row_is_named():
+    with pytest.raises(ll.InputError, match="row 0, column 1 is not a number"):
+        ll.standardize([[1, [2], 3], [1, 2, 3]])

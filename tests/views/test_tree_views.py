@@ -1,5 +1,6 @@
 import io
 import re
+from functools import partial
 from html import escape
 
 import numpy as np
@@ -123,7 +124,19 @@ def test_a_cluster_keeps_its_colour_as_it_grows():
 def test_labels_and_trees_must_match_the_table():
     table = pd.DataFrame(noise(4, 5), index=list("abcd"))
     tree = ll.agglomerate(ll.distances(table))
-    with pytest.raises(ll.InputError, match="one entry for 'd'"):
-        ll.views.dendrogram(tree, labels=pd.Series({"a": 1, "b": 1, "c": 2}))
+    with pytest.raises(ll.InputError, match="one entry for gene 'd'"):
+        ll.views.dendrogram(tree, labels=pd.Series({"a": 1, "b": 1, "c": 2, "x": 2}))
     with pytest.raises(ll.InputError, match="not built on this table's genes"):
         ll.views.clustered_heatmap(table.iloc[::-1], tree)
+
+
+def test_labels_may_be_a_list_or_name_more_genes_in_another_order():
+    table = pd.DataFrame(noise(4, 5), index=list("abcd"))
+    tree = ll.agglomerate(ll.distances(table))
+    ways = list("xxyx"), pd.Series(list("xxyxx"), index=list("edcba")), list("yxxx")
+    for draw in (
+        partial(ll.views.dendrogram, tree),
+        partial(ll.views.clustered_heatmap, table, tree),
+    ):
+        listed, named, other = (draw(labels=labels).png for labels in ways)
+        assert listed == named != other
