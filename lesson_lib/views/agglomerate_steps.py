@@ -9,7 +9,7 @@ import numpy as np
 from ..algorithms.agglomerate import Closest, Start, Updated
 from ..algorithms.linkages import ON_SQUARES
 from ..algorithms.shrinking import Snapshot, Update
-from .captions import Caption, Formula, counted, number, short, tex
+from .captions import Caption, Formula, counted, listed, number, short, tex
 from .linkage_formulas import described, update_formula
 from .marks import label, on_white
 from .mileage_chart import lit_row
@@ -77,9 +77,8 @@ class AgglomerateSteps(TreeSteps):
         height = tex(step.height)
         numbers = rf"\text{{the least of {counted(comb(self.n - done, 2), 'distance')}}}"
         if not self.map:
-            lowest = [tex(value) for value, *_ in self._pairs(done)]
-            listed = ", ".join(lowest[:4] + [r"\ldots"] * (len(lowest) > 4))
-            numbers = rf"\min({listed})"
+            lowest = listed([value for value, *_ in self._pairs(done)], ", ")
+            numbers = rf"\min({lowest})"
         sentence = (
             f"No pair is closer than r = {self._name(step.r)} and s = {self._name(step.s)}, "
             f"so they join at height {number(step.height)}."

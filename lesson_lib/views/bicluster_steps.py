@@ -12,7 +12,7 @@ from ..algorithms.submatrix import COLUMNS, ROWS, Submatrix
 from ..data.tables import Floats, Ints
 from ..measures.residues import rounding
 from .bicluster_replay import Replay
-from .captions import Caption, Formula, counted, number, short, tex
+from .captions import Caption, Formula, counted, listed, number, short, tex
 from .marks import label, panel, strokes
 from .questions import Question, choice_question
 from .residue_board import ResidueBoard, h_formula
@@ -150,9 +150,9 @@ class BiclusterSteps(StepView):
                 f"All {len(after)} moves are tried, each with an H worked out from scratch. "
                 f"The best is to {'add' if move.mark else 'delete'} {who[0].lower()}{who[1:]}."
             )
-            listed = ", ".join([tex(H, 3) for H in after[:4]] + [r"\ldots"] * (len(after) > 4))
+            lowest = listed(after, ", ", digits=3)
             symbols = r"\text{the least } H \text{ after one move}"
-            formula = Formula(r"H_{\text{next}}", symbols, rf"\min({listed})", tex(after[0]))
+            formula = Formula(r"H_{\text{next}}", symbols, rf"\min({lowest})", tex(after[0]))
             return Caption(sentence, formula)
         r = block.trial_residues(move.axis, move.mark or 1)[move.positions[0]]
         r[r**2 <= rounding(block.values)] = 0
@@ -182,8 +182,8 @@ class BiclusterSteps(StepView):
         if len(positions) > 3 or (len(positions) > 1 and not self.board.named):
             return counted(len(positions), NOUN[axis])
         names = [short(self.frame.axes[axis][position], 16) for position in positions]
-        listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-        return f"{NOUN[axis].capitalize()}{'s' * (len(names) > 1)} {listed}"
+        joined = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+        return f"{NOUN[axis].capitalize()}{'s' * (len(names) > 1)} {joined}"
 
     def question(self, index: int) -> Question | None:
         step = self.steps[index]
@@ -245,10 +245,10 @@ class BiclusterSteps(StepView):
         outside = np.flatnonzero((block.marks[step.axis] == 0) & ~np.isnan(scores))
         best = np.sort(outside[np.argsort(scores[outside], kind="stable")][:6])
         joining = int(np.isin(best, step.positions).sum())
-        listed = ", ".join(number(score, 3) for score in scores[best])
+        least = ", ".join(number(score, 3) for score in scores[best])
         prompt = (
             f"H is {number(block.H, 3)}. {'Once inverted, the' if step.mark < 0 else 'The'} best "
-            f"outside {NOUN[step.axis]}s score {listed}. How many of these join?"
+            f"outside {NOUN[step.axis]}s score {least}. How many of these join?"
         )
         mistakes = [
             (str(len(best)), "One that scores above H could raise H, so it stays out."),

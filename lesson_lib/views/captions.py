@@ -1,6 +1,9 @@
 """The words and the formula that go with a picture."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 
 class Formula(NamedTuple):
@@ -37,6 +40,20 @@ def tex(value: float, digits: int = 4) -> str:
 def term(value: float, digits: int = 4) -> str:
     """A number for a formula, in brackets if it is negative."""
     return f"({tex(value, digits)})" if value < 0 else tex(value, digits)
+
+
+def listed(
+    values: Sequence[float] | np.ndarray, between: str, most: int = 4, digits: int = 4
+) -> str:
+    """LaTeX for the first few of some numbers."""
+    shown = [tex(value, digits) for value in values[:most]]
+    return between.join(shown + [r"\ldots"] * (len(values) > most))
+
+
+def vector(values: np.ndarray, digits: int = 3) -> str:
+    """LaTeX for a point; only its first two coordinates are written out."""
+    coordinates = listed(values, ", ", 2, digits)
+    return f"({coordinates})" if len(values) > 1 else coordinates
 
 
 def counted(count: int, noun: str) -> str:

@@ -8,9 +8,9 @@ from ..algorithms.kmeans import assign, cost, kmeans, lloyd
 from ..algorithms.points import Points
 from ..data.tables import Floats, Table
 from ..errors import InputError, check_count
-from .captions import Caption, Formula, counted, number, tex
+from .captions import Caption, Formula, counted, listed, number, tex
 from .marks import heading, padded
-from .plane import FEW, Plane, listed
+from .plane import FEW, Plane
 from .scenes import Exploration, slider, slider_over
 from .style import GREY, HIGHLIGHT
 

@@ -15,6 +15,7 @@ from .canvas import new_figure, picture
 from .captions import Caption, Formula, counted, fixed, number, short, tex
 from .dendrograms import room_for_names
 from .marks import label, panel
+from .profile_plots import name_conditions
 from .scenes import Exploration, choice, slider
 from .style import DISTANCE, EXPRESSION, GAP
 
@@ -106,11 +107,8 @@ class HeatmapChoices(Exploration):
     def layout(self, figure: Figure) -> None:
         genes, conditions = self.values.shape
         self.ax = panel(figure, 0.04, 0.87, 0.17, 0.97, ylabel=counted(genes, "gene"), yticks=[])
-        self.ax.set(xlim=(-0.5, conditions - 0.5), ylim=(genes - 0.5, -0.5), xlabel="condition")
-        every = -(-conditions // 9)
-        self.ax.set_xticks(
-            range(0, conditions, every), [short(c, 9) for c in self.frame.columns[::every]]
-        )
+        name_conditions(self.ax, self.frame.columns)
+        self.ax.set(xlim=(-0.5, conditions - 0.5), ylim=(genes - 0.5, -0.5))
         self.bar = panel(
             figure, 0.885, 0.9, 0.17, 0.97, xticks=[], yticks=[], xlim=(0, 1), ylim=(-1, 1)
         )

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from ..algorithms.kmeans import Assigned, Moved, Start, cost
 from ..algorithms.points import first_least
 from ..data.tables import Floats, Ints
-from .captions import Caption, Formula, counted, number, tex
+from .captions import Caption, Formula, counted, listed, number, tex, vector
 from .marks import strokes
-from .plane import FEW, Plane, listed, vector
+from .plane import FEW, Plane
 from .progress import Progress
 from .questions import Question, choice_question
 from .scenes import StepView

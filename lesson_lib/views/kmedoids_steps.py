@@ -11,9 +11,9 @@ from matplotlib.lines import Line2D
 from ..algorithms.kmedoids import Added, Finished, Priced, Start, nearest_medoid
 from ..algorithms.points import TIE
 from ..data.tables import Floats
-from .captions import Caption, Formula, number, tex
+from .captions import Caption, Formula, listed, number, tex
 from .marks import heading, label, panel, strokes
-from .plane import FEW, Plane, listed
+from .plane import FEW, Plane
 from .questions import Question, choice_question
 from .scenes import StepView
 from .style import GREY, HIGHLIGHT, INK

@@ -13,9 +13,9 @@ from ..algorithms.points import Points
 from ..data.tables import Floats, Table
 from ..errors import InputError
 from .canvas import new_figure, picture
-from .captions import Formula, short, tex
+from .captions import Formula, listed, short, tex
 from .marks import strokes
-from .plane import FEW, Plane, listed
+from .plane import FEW, Plane
 from .style import INK, cluster_colour
 
 TURN = np.linspace(0, 2 * np.pi, 61)

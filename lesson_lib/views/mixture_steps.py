@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from ..algorithms.gaussians import Gaussians, expect
 from ..algorithms.mixture import Expected, NewMeans, NewVariances, NewWeights, Start, collapsed
 from ..data.tables import Floats
-from .captions import Caption, Formula, counted, number, tex
+from .captions import Caption, Formula, counted, number, tex, vector
 from .marks import panel, strokes
 from .mixture_marks import SURE, bayes_formula, draw_components, draw_shares, mark_gene
-from .plane import FEW, Plane, vector
+from .plane import FEW, Plane
 from .progress import Progress
 from .questions import Question, choice_question
 from .scenes import StepView

@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D, Bbox, offset_copy
 
 from ..algorithms.points import Points
 from ..data.tables import Floats, Ints
-from .captions import short, tex
+from .captions import short
 from .marks import padded, panel, strokes
 from .style import CLUSTERS, GREY, HIGHLIGHT, INK, cluster_colour
 
@@ -145,20 +145,6 @@ class Plane:
             if box.x1 < self.ax.bbox.x1 + 10 and not box.count_overlaps(list(boxes.values())):
                 boxes[i] = box
         return list(boxes)
-
-
-def vector(values: Floats, digits: int = 3) -> str:
-    """LaTeX for a point; only its first two coordinates are written out."""
-    listed = ", ".join(
-        [tex(value, digits) for value in values[:2]] + [r"\ldots"] * (len(values) > 2)
-    )
-    return f"({listed})" if len(values) > 1 else listed
-
-
-def listed(values: np.ndarray, between: str, most: int = 4, digits: int = 4) -> str:
-    """LaTeX for the first few of some numbers."""
-    shown = [tex(value, digits) for value in values[:most]]
-    return between.join(shown + [r"\ldots"] * (len(values) > most))
 
 
 def _widest_plane(x: Floats) -> tuple[Floats, float]:

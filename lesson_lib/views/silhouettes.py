@@ -11,9 +11,8 @@ from ..data.labels import Labels, as_labels
 from ..data.tables import Floats, Ints, Table
 from ..measures.silhouette import silhouette
 from .canvas import new_figure, picture
-from .captions import Caption, Formula, counted, fixed, number, short, tex
+from .captions import Caption, Formula, counted, fixed, listed, number, short, tex
 from .marks import label, panel, strokes
-from .plane import listed
 from .questions import Question, number_question
 from .scenes import StepView
 from .style import GREY, HIGHLIGHT, INK, cluster_colour

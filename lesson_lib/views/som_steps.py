@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ..algorithms.som import Finished, Pulled, Start, Won, grid_distances
-from .captions import Caption, Formula, counted, number, tex
+from .captions import Caption, Formula, counted, listed, number, tex
 from .marks import blank_panel, label, strokes
 from .plane import Plane
 from .questions import Question, choice_question
@@ -86,9 +86,7 @@ class SomSteps(StepView):
             )
         if isinstance(step, Won):
             apart = self._distances(step)
-            lowest = ", ".join(
-                [tex(d, 3) for d in np.sort(apart)[:4]] + [r"\ldots"] * (len(apart) > 4)
-            )
+            lowest = listed(np.sort(apart), ", ", digits=3)
             sentence = (
                 f"Iteration i = {step.iteration:,} of {T:,}: the starred gene x is drawn, and "
                 f"node {step.winner} is nearest to it."

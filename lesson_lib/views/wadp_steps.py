@@ -10,9 +10,9 @@ from scipy.optimize import linear_sum_assignment
 from ..data.tables import Ints
 from ..measures.agreement import mates
 from ..measures.wadp import FOLLOWED, Counted, Finished, Perturbed, Start
-from .captions import Caption, Formula, counted, number, tex
+from .captions import Caption, Formula, counted, listed, number, tex
 from .marks import panel, strokes
-from .plane import Plane, listed
+from .plane import Plane
 from .questions import Question, number_question
 from .scenes import StepView
 from .style import BLUE, GREY, HIGHLIGHT, INK, cluster_colour
