@@ -2,10 +2,15 @@
 
 import argparse
 import sys
-from pathlib import Path
 
 from ..errors import InputError
-from . import homework
+from .commands import authoring, homework, opening
+
+GROUPS = (
+    opening,
+    authoring,
+    homework,
+)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -16,26 +21,20 @@ def main(arguments: list[str] | None = None) -> None:
         allow_abbrev=False,
     )
     commands = parser.add_subparsers(dest="command")
-    commands.add_parser("open", help="open the course (the default)")
-    refresh = commands.add_parser("refresh", help="run lectures and store their outputs")
-    refresh.add_argument("notebooks", nargs="*", type=Path, help="default: every lecture")
-    homework.add_commands(commands)
+    for group in GROUPS:
+        group.add_commands(commands)
 
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["open", *arguments]
     options, for_jupyter = parser.parse_known_args(arguments)
+    if for_jupyter and options.command != "open":
+        parser.error(f"unrecognized arguments: {' '.join(for_jupyter)}")
+    options.for_jupyter = for_jupyter
     try:
-        # Each command imports only what it needs, so that `--help` answers at once.
-        if options.command == "refresh":
-            from .refresh import refresh_lectures
-
-            refresh_lectures(parser.parse_args(arguments).notebooks)
-        elif options.command in homework.COMMANDS:
-            homework.run_command(parser.parse_args(arguments))
-        else:
-            from .launch import open_course
-
-            open_course(for_jupyter)
-    except InputError as error:
+        options.run(options)
+    except (InputError, OSError) as error:
         sys.exit(f"lessons: {error}")
+    except KeyboardInterrupt:
+        print("\nInterrupted. Run the same command to go on from here.", file=sys.stderr)
+        sys.exit(130)
