@@ -2,7 +2,7 @@
 
 python run.py              open the course in JupyterLab
 python run.py test [ARGS]  run the tests; ARGS go to pytest
-python run.py lint         run ruff and mypy
+python run.py lint         run ruff and mypy, and check the direction of imports
 python run.py benchmark    time the course against its peers
 
 Any other arguments go to the `lessons` command.
@@ -60,7 +60,8 @@ def main(arguments: list[str]) -> int:
         return run("pip", *peer) or run("python", "-m", "tests.benchmarks", *arguments[1:])
     if arguments[:1] == ["lint"]:
         install("test,lint")
-        return run("ruff", "check") or run("ruff", "format", "--check") or run("mypy")
+        style = run("ruff", "check") or run("ruff", "format", "--check")
+        return style or run("mypy") or run("lint-imports", "--no-cache")
     install("instructor" if arguments[:1] in (["exercises"], ["assign"]) else "")
     return run("lessons", *arguments)
 
