@@ -8,6 +8,10 @@ window.lessonKeys ??= (event) => {
     ? (target.closest(".lesson-stepper") ?? target.querySelector(".lesson-stepper"))
     : target.closest(".lesson-stepper");
   if (!stepper) return;
+  // On a slide, an arrow past either end of the run is left to turn the page.
+  const slider = stepper.querySelector("[role=slider]");
+  const end = event.key === "ArrowLeft" ? slider.ariaValueMin : slider.ariaValueMax;
+  if (stepper.closest(".jp-Deck") && slider.ariaValueNow === end) return;
   event.preventDefault();
   event.stopPropagation();
   stepper.querySelector(`button[title^="${name}"]`).click();

@@ -14,6 +14,7 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
+LECTURES = sorted(path.stem for path in (ROOT / "lectures").glob("[0-9][0-9]_*.ipynb"))
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 )
@@ -49,16 +50,24 @@ class Lab:
         self.page.wait_for_timeout(300)
         expect(prompts.filter(has_text="*")).to_have_count(0, timeout=120_000)
 
+    def close_kernels(self):
+        """Each would otherwise keep its memory until the server stops."""
+        self.page.goto("about:blank")
+        sessions = f"{self.server['url']}api/sessions"
+        token = {"Authorization": f"token {self.server['token']}"}
+        for session in self.page.request.get(sessions, headers=token).json():
+            self.page.request.delete(f"{sessions}/{session['id']}", headers=token)
+
 
 @contextmanager
-def running_lab(folder, theme="JupyterLab Light"):
+def running_lab(folder, theme="JupyterLab Light", windowing="contentVisibility"):
     """Nothing of the user's own Jupyter set-up is read or changed."""
     shutil.copytree(ROOT / "lectures", folder / "lectures")
     names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     private = {name: str(folder / ".private" / name) for name in names}
     settings = Path(private["JUPYTER_CONFIG_DIR"], "lab", "user-settings", "@jupyterlab")
     for plugin, values in {
-        "notebook-extension/tracker": {"windowingMode": "none"},  # keep every cell on the page
+        "notebook-extension/tracker": {"windowingMode": windowing},
         "apputils-extension/themes": {"theme": theme},
     }.items():
         (settings / plugin).parent.mkdir(parents=True)

@@ -16,10 +16,13 @@ from lesson_lib.views.style import course_style
 from lesson_lib.widgets.explorer import Explorer
 from lesson_lib.widgets.quiz import Quiz
 from lesson_lib.widgets.stepper import Stepper
+from tests.browser.deck import slides_of
 from tests.helpers import label_faults, parts, press, shown
 
 FOLDER = Path(__file__).parents[2] / "lectures"
 NAMES = sorted(path.stem for path in FOLDER.glob("[0-9][0-9]_*.ipynb"))
+SLIDE_STYLE = "url(./slides.css)"
+MOST_WORDS_ON_A_SLIDE = 100
 
 
 def each(names):
@@ -168,3 +171,20 @@ def test_lecture_reads_well_unopened(name):
             assert not any("widget" in kind for kind in output.get("data", {}))
             if "image/png" in output.get("data", {}):
                 assert output.metadata["image/png"]["alt"]
+
+
+@each(NAMES)
+def test_lecture_is_a_deck_of_its_widgets_without_the_long_prose(name):
+    notebook = nbformat.read(FOLDER / f"{name}.ipynb", 4)
+    assert notebook.metadata["@deathbeds/jupyterlab-fonts"].styles["@import"] == [SLIDE_STYLE]
+    kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in notebook.cells]
+    # A cell with no type would cost the lecturer a key press that shows nothing new.
+    assert kinds[0] == "slide" and set(kinds) <= {"slide", "fragment", "skip"}
+    for cell, value in zip(cells(name, "code"), displayed(name), strict=True):
+        on_a_slide = cell.metadata.slideshow.slide_type != "skip"
+        assert on_a_slide or not isinstance(value, Stepper | Explorer | Quiz), cell.source
+        assert not on_a_slide or cell.outputs or "show-code" in cell.metadata.get("tags", [])
+    for slide in slides_of(FOLDER / f"{name}.ipynb"):
+        texts = [notebook.cells[i].source for i in slide if notebook.cells[i].cell_type != "code"]
+        words = re.findall(r"[A-Za-z]{2,}", re.sub(r"\$[^$]+\$|\]\(.*?\)", "", "\n".join(texts)))
+        assert len(words) <= MOST_WORDS_ON_A_SLIDE, texts[0]
