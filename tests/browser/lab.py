@@ -99,7 +99,7 @@ def running_lab(folder, theme="JupyterLab Light", windowing="contentVisibility")
 def _announced(runtime, process, log):
     deadline = time.monotonic() + 90
     while time.monotonic() < deadline and process.poll() is None:
-        if "is running at" in log.read_text():
+        if any(runtime.glob("jpserver-*-open.html")):  # written once the JSON file is whole
             return json.loads(next(runtime.glob("jpserver-*.json")).read_text())
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
