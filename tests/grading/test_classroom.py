@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lesson_lib.grading.classroom import marking
-from lesson_lib.grading.classroom.assignment import load_assignment
+from lesson_lib.grading.classroom.assignment import load_assignment, read_roster
 from lesson_lib.grading.classroom.submissions import find_submissions
 from lesson_lib.grading.verdicts import RECORDED, RIGHT, WRONG
 from tests.grading.classes import SET, Class, lost, rows_of, write_rows
@@ -53,8 +53,9 @@ def test_a_lost_or_changed_secret_is_refused(tmp_path):
         (b"id\nann\nANN", "twice"),
         (b"id\n../ann", "must start with a letter"),
         (b"id,name\n,Ann", "must start with a letter"),
-        (b"id,name\nann,\xe9", "UTF-8"),
-        (None, "No such file"),
+        (b"id,name\nann,Lee, Ann", "'ann' has more cells"),
+        (b"id,name,ID\nann,Ann,7", "two columns called `id`"),
+        (None, "no file"),
     ],
 )
 def test_a_bad_roster_is_refused(tmp_path, roster, says):
@@ -63,6 +64,21 @@ def test_a_bad_roster_is_refused(tmp_path, roster, says):
     with pytest.raises(SystemExit, match=says):
         Class(tmp_path, []).command("assign", tmp_path / "roster.csv")
     assert not (tmp_path / "class").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,name\n007,"Müller, Zoë"\n',
+        "Genomics, spring;\r\n;\r\nName;ID\r\n\r\nMüller, Zoë;007\r\n;\r\n",
+        "\n Id \tname\t\n007 \tMüller, Zoë\t\n",
+        'sep=,\nid, name\n007, "Müller, Zoë"',
+    ],
+)
+def test_a_roster_as_people_save_it(tmp_path, text, encoding):
+    (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
+    assert read_roster(tmp_path / "roster.csv") == {"007": {"name": "Müller, Zoë", "lms_id": ""}}
 
 
 def test_a_handouts_check_says_the_same_of_right_and_wrong_numbers(tmp_path):

@@ -26,16 +26,19 @@ ZIP = b"PK\x03\x04"
 NOT_A_TABLE = "The file is not a text table or an .xlsx workbook. Save it as CSV or as .xlsx."
 
 
-def read_lines(path: File, sheet: str | None = None, skip: int | Iterable[int] = ()) -> Lines:
-    """The lines that are not blank or listed in `skip`. A workbook's rows come tab-separated."""
+def read_text(path: File, sheet: str | None = None) -> str:
+    """A text file, or a workbook with its rows tab-separated."""
     content = _read_bytes(path)
     if content.startswith(ZIP):
-        text = _workbook_text(content, sheet)
-    elif sheet is not None:
+        return _workbook_text(content, sheet)
+    if sheet is not None:
         raise InputError(f"sheet={sheet!r} was given, but the file is not a workbook.")
-    else:
-        text = _decode(content)
-    lines = _numbered(text)
+    return _decode(content)
+
+
+def read_lines(path: File, sheet: str | None = None, skip: int | Iterable[int] = ()) -> Lines:
+    """The lines that are not blank or listed in `skip`."""
+    lines = _numbered(read_text(path, sheet))
     for number in listed(skip):
         check_count("Each line in skip", number, 1)
         lines.pop(number, None)

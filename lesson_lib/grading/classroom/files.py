@@ -5,9 +5,11 @@ import io
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
+from ...data.readers.files import read_text
 from ...errors import InputError
 from ..sets import FORMAT, check_format
 
@@ -49,15 +51,28 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]
 
 
 def read_table(path: Path, needs: str) -> list[dict[str, str]]:
-    """Rows of text under lower-case headings, with commas, semicolons or tabs between cells."""
+    """Rows of text under lower-case headings. The header is the first row that names `needs`."""
+    text = read_text(path)
     try:
-        text = path.read_bytes().decode("utf-8-sig")
-        delimiter = max(",;\t", key=text.partition("\n")[0].count)
-        header, *rows = [*csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)] or [[]]
-    except (UnicodeError, csv.Error):
-        raise InputError(f"{path} cannot be read. Save it as “CSV UTF-8”.") from None
-    header = [heading.strip().lower() for heading in header]
-    if needs not in header:
-        raise InputError(f"The first row of {path} must name a column `{needs}`.")
-    cells = ([cell.strip() for cell in row] for row in rows)
-    return [dict(zip(header, row, strict=False)) for row in cells if any(row)]
+        readings = [_from_header(text, separator, needs) for separator in ",;\t"]
+    except csv.Error as error:
+        raise InputError(f"{path} cannot be read: {error}. Save it as CSV.") from None
+    if not any(readings):
+        raise InputError(f"No row of {path} names a column `{needs}`.")
+    header, *rows = max(filter(None, readings), key=lambda rows: len(rows[0]))
+    header = [heading.lower() for heading in header]
+    if twice := [heading for heading in header if heading and header.count(heading) > 1]:
+        raise InputError(f"{path} has two columns called `{twice[0]}`. Rename one.")
+    for row in rows:
+        if any(row[len(header) :]):
+            raise InputError(
+                f"In {path}, the row that starts {row[0]!r} has more cells than the header. "
+                "Give each column a heading, and put quotation marks around a cell with a comma."
+            )
+    return [dict(zip(header, row, strict=False)) for row in rows]
+
+
+def _from_header(text: str, separator: str, needs: str) -> list[list[str]]:
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    filled = filter(any, ([cell.strip() for cell in row] for row in rows))
+    return list(dropwhile(lambda row: needs not in map(str.lower, row), filled))
