@@ -1,0 +1,1 @@
+"""Hand-trace problems to print, with their keys: `lessons worksheet`."""
