@@ -20,7 +20,7 @@ def graph(W: pd.DataFrame, weighted: bool = True) -> str:
         share = LABEL_AT.get(min(j - i, len(W) - j + i), 0.5)
         if weighted:
             x, y = at[i] + share * (at[j] - at[i])
-            labels.append(_text(x, y, exact(weights[i, j])))
+            labels.append(_boxed(x, y, exact(weights[i, j])))
     for name, (x, y) in zip(W.index, at, strict=True):
         labels += [f'<circle cx="{x:.0f}" cy="{y:.0f}" r="11"/>', _text(x, y, name)]
     return _svg(f"A graph of {len(W)} vertices", lines + labels)
@@ -35,7 +35,7 @@ def tree_drawing(tree: Tree, places: int = 2) -> str:
     )
     for xs, ys in zip(np.array(shape["icoord"]), np.array(shape["dcoord"]), strict=True):
         lines.append(_line(np.column_stack([xs * across, 180 - ys * up]).tolist()))
-        labels.append(_text(xs.mean() * across, 180 - ys[1] * up, decimals(ys[1], places)))
+        labels.append(_boxed(xs.mean() * across, 180 - ys[1] * up, decimals(ys[1], places)))
     return _svg("The dendrogram, with its heights", lines + labels)
 
 
@@ -46,6 +46,13 @@ def _line(points: list, kind: str = "") -> str:
 
 def _text(x: float, y: float, text: str) -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}">{text}</text>'
+
+
+def _boxed(x: float, y: float, text: str) -> str:
+    """The box keeps the line under a number from passing for its minus sign."""
+    width = 8 * len(text) + 6
+    box = f'<rect x="{x - width / 2:.0f}" y="{y - 7:.0f}" width="{width}" height="14" rx="3"/>'
+    return box + _text(x, y, text)
 
 
 def _svg(alt: str, parts: list[str]) -> str:

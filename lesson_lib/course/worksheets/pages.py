@@ -1,6 +1,7 @@
 """The sheets and the key as self-contained HTML, one problem a page."""
 
 import functools
+import re
 from collections.abc import Iterable
 from html import escape
 from itertools import zip_longest
@@ -87,8 +88,12 @@ def _line(caption: Caption) -> str:
 
 
 def _text(text: str) -> str:
-    """Every second piece between dollar signs is LaTeX."""
-    return "".join(_maths(s) if i % 2 else escape(s) for i, s in enumerate(text.split("$")))
+    """LaTeX stands between dollar signs. A stop or comma after it stays on its line."""
+    return re.sub(
+        r"\$(.+?)\$([.,:]?)",
+        lambda found: f'<span class="maths">{_maths(found[1])}{found[2]}</span>',
+        escape(text, quote=False),
+    )
 
 
 @functools.lru_cache(maxsize=1024)

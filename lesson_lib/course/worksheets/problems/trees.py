@@ -67,7 +67,7 @@ def traced_joins(steps: Sequence[Any], title: str, places: int = 2) -> tuple[Row
         if example := updated.example:
             i = names[example.i]
             formula = update_formula(steps[0].rule, example, pair.height, (len(r), len(s), len(i)))
-            sentence = f"{title}: no pair is closer than r = {r} and s = {s}. For i = {i}:"
+            sentence = f"{title}: r = {r} joins s = {s}. For i = {i}:"
             working.append(Caption(sentence, formula))
     return rows, working
 
