@@ -32,6 +32,8 @@ def test_key_follows_from_the_printed_numbers_with_no_close_call(name):
     for variant in printed(name):
         assert_shows(variant.answers, getattr(by_hand, name)(*variant.given))
         assert cells(variant.key, "given") == cells(variant.sheet, "given")
+        room = {plain(table.caption): len(table("tr")) for table in variant.sheet("table", "blank")}
+        assert all(len(t("tr")) <= room[plain(t.caption)] for t in variant.key("table", "answer"))
 
 
 @pytest.mark.parametrize("name", PROBLEMS)

@@ -43,6 +43,11 @@ def cut_weights(W: Floats) -> Floats:
     return ((sides @ W) * (1 - sides)).sum(axis=1)
 
 
+def cut_formula(W: Floats, side: Mask) -> Formula:
+    edges = W[side][:, ~side]
+    return Formula("W(C)", r"\sum w_{ij}", added(edges[edges != 0]) or "0", decimals(edges.sum()))
+
+
 def halves(part: Ints, side: Mask) -> str:
     return parted([part[side], part[~side]])
 
@@ -79,13 +84,11 @@ def draw_min_cut(random: Random) -> Variant | None:
         else:
             merged = "".join(sorted(order[-2] + order[-1]))
             rows.append([", ".join(with_ties), order[-1], decimals(step.cut.weight), merged])
-            edges = W[step.cut.side][:, ~step.cut.side]
-            formula = Formula("W(C)", r"\sum w_{ij}", added(edges[edges > 0]), rows[-1][2])
             verdict = "is" if step.cut.weight == step.best.weight else "is not"
             sentence = (
                 f"Phase {len(rows)} cuts off {order[-1]}, which {verdict} the lightest so far."
             )
-            working.append(Caption(sentence, formula))
+            working.append(Caption(sentence, cut_formula(W, step.cut.side)))
     best = steps[-1].best
     answers = [rows, [[halves(np.arange(6), best.side), decimals(best.weight)]]]
 
@@ -124,7 +127,7 @@ def draw_basic_click(random: Random) -> Variant | None:
     W = (frame := symmetric(upper, 6)).to_numpy()
     if not (cuts := cut_weights(np.maximum(W, 0))).min() or lead(cuts) < 1:
         return None
-    steps, rows = basic.basic_click.steps(frame), []
+    steps, rows, working = basic.basic_click.steps(frame), [], []
     for step in of_kind(steps, basic.Weighed):
         part = W[np.ix_(step.part, step.part)]
         cuts, kernel = cut_weights(np.maximum(part, 0)), step.weight > 0
@@ -132,10 +135,13 @@ def draw_basic_click(random: Random) -> Variant | None:
             return None
         cut = [halves(step.part, step.side), decimals(cuts.min()), decimals(step.weight)]
         rows.append([spelled(step.part), *cut, "kernel" if kernel else "split"])
+        verdict = "is above 0, so this is a kernel" if kernel else "is not above 0, so we split"
+        sentence = f"With the negative edges back, the cut {cut[0]} {verdict}."
+        working.append(Caption(sentence, cut_formula(part, step.side)))
     if len(of_kind(steps, basic.Split)) < 2 or not of_kind(steps, basic.Kernel):
         return None
     given, answers = [table_of("Weights; 0 is no edge", frame)], [rows, result(steps[-1].labels)]
-    return Variant(given, answers, narrated(steps, of_kind(steps, basic.Weighed)), graph(frame))
+    return Variant(given, answers, working, graph(frame))
 
 
 BASIC_CLICK = Problem(
