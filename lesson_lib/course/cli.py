@@ -4,12 +4,13 @@ import argparse
 import sys
 
 from ..errors import InputError
-from .commands import authoring, homework, opening
+from .commands import authoring, homework, opening, publishing
 
 GROUPS = (
     opening,
     authoring,
     homework,
+    publishing,
 )
 
 

@@ -47,16 +47,19 @@ class Explorer(LessonWidget):
     def _show(self, moved: str, change: Any = None) -> None:
         """The control that moved last will probably move again, so paint its neighbours."""
         if self.view.controls[moved].kind in COMPOUND:  # any of its parts could be next
-            self.screen.show(self.state(), _below, [])
+            self.screen.show(self.state(), explanation, [])
             return
         options = self.view.controls[moved].options
         at = options.index(self.inputs[moved].value)
         way = -1 if change and options.index(change.old) > at else 1
         near = [options[i] for i in (at + way, at + 2 * way, at - way) if 0 <= i < len(options)]
-        self.screen.show(self.state(), _below, [self.state(**{moved: value}) for value in near])
+        self.screen.show(
+            self.state(), explanation, [self.state(**{moved: value}) for value in near]
+        )
 
 
-def _below(frame: Frame) -> str:
+def explanation(frame: Frame) -> str:
+    """The HTML below the picture."""
     return paragraph(frame.sentence, "lesson-sentence") + frame.formula_html
 
 

@@ -31,6 +31,10 @@ def ask(question: Question) -> "Quiz":
     return Quiz(question)
 
 
+def prompt_html(question: Question) -> str:
+    return paragraph(question.prompt, "lesson-prompt")
+
+
 def verdict(question: Question, choice: str) -> str:
     return paragraph(
         question.feedback(choice), "lesson-right" if choice == question.right else "lesson-wrong"
@@ -40,7 +44,7 @@ def verdict(question: Question, choice: str) -> str:
 class Quiz(LessonWidget):
     def __init__(self, question: Question) -> None:
         parts, self.question = Parts(), question
-        prompt = parts.make(ipywidgets.HTML, value=paragraph(question.prompt, "lesson-prompt"))
+        prompt = parts.make(ipywidgets.HTML, value=prompt_html(question))
         self.buttons = [
             parts.button(text, partial(self._choose, text)) for text in question.choices
         ]

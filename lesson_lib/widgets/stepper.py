@@ -16,7 +16,7 @@ from ..views.listing import pseudocode_html, source_html
 from ..views.questions import Question
 from ..views.registry import view_of
 from .parts import LessonWidget, Parts
-from .quiz import verdict
+from .quiz import prompt_html, verdict
 from .screen import Screen, State, later
 
 LOOK_AHEAD = 3
@@ -62,14 +62,14 @@ class Stepper(LessonWidget):
         self.next = parts.button(
             "Next step", self.forward, tooltip="Next step", button_style="primary"
         )
-        controls = [
+        self.controls = [
             parts.button("First", partial(self.go, 0)),
             parts.button("Previous step", self.back, tooltip="Previous step"),
             self.next,
             parts.button("Last", partial(self.go, self.last)),
             *(self.play, self.slider, self.by_phase, self.predict, self.python),
         ]
-        toolbar = parts.make(ipywidgets.HBox, "lesson-controls", children=controls)
+        toolbar = parts.make(ipywidgets.HBox, "lesson-controls", children=self.controls)
         self._show()
         super().__init__(
             parts, "lesson-stepper", [toolbar, self.screen.html, self.choices, parts.arrow_keys()]
@@ -97,6 +97,15 @@ class Stepper(LessonWidget):
     def back(self) -> None:
         self.go(self.index if self.question else self._neighbour(self.index, -1))
 
+    def frame(self, index: int) -> Frame:
+        return self.screen.frame(_state(index))
+
+    def explanation(self, index: int, frame: Frame) -> str:
+        """The HTML below a step's picture."""
+        working = pseudocode_html(self.places[index]) + frame.formula_html
+        sentence = paragraph(frame.sentence, "lesson-sentence")
+        return f'{sentence}<div class="lesson-working">{working}</div>'
+
     def still(self) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = self.screen.still(_state(self.index), f"Stepper, {self.last + 1:,} steps")
         if os.environ.get(FOR_READERS) and not self.index:
@@ -120,14 +129,9 @@ class Stepper(LessonWidget):
 
     def _below(self, frame: Frame) -> str:
         if self.question:
-            return paragraph(self.question.prompt, "lesson-prompt")
-        place = self.places[self.index]
-        return (
-            self.verdict
-            + paragraph(frame.sentence, "lesson-sentence")
-            + f'<div class="lesson-working">{pseudocode_html(place)}{frame.formula_html}</div>'
-            + (source_html(place) if self.python.value else "")
-        )
+            return prompt_html(self.question)
+        source = source_html(self.places[self.index]) if self.python.value else ""
+        return self.verdict + self.explanation(self.index, frame) + source
 
     def _ask(self, question: Question | None) -> None:
         self.question, answered = question, self.choices.children

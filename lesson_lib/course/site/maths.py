@@ -1,0 +1,31 @@
+"""The prose's formulas as MathML, which needs no script and no network."""
+
+from html import unescape
+from itertools import pairwise
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+FUNCTIONS = {"ln", "log", "exp"}
+BEFORE_A_SIGN = set("=<>≤≥≈(,")
+
+
+def mathml(latex: str, block: bool) -> str:
+    """latex2mathml's own `convert` would let `\\text{<b>}` through as a tag."""
+    formula = convert_to_element(latex, display="block" if block else "inline")
+    for part in formula.iter():
+        part.text = part.text and unescape(part.text)
+    for part in formula.iter():
+        _space_as_tex_does(part)
+    return tostring(formula, encoding="unicode")
+
+
+def _space_as_tex_does(part: Element) -> None:
+    if part.tag == "mo" and part.text in ("|", "/"):
+        part.attrib.update(lspace="0", rspace="0")
+    if part.tag == "mi" and part.text in FUNCTIONS:
+        part.tag = "mo"
+        part.attrib.update(lspace="0.15em", rspace="0.15em")
+    for before, sign in pairwise(part):
+        if sign.text == "\N{MINUS SIGN}" and before.text in BEFORE_A_SIGN:
+            sign.set("form", "prefix")
