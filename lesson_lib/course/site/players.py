@@ -40,8 +40,7 @@ def site_form(widget: ipywidgets.Widget) -> dict[str, str]:
 def recording(stepper: Stepper) -> bytes:
     """Deflated: the length of a JSON header, the header, all patches' spans, all their values."""
     film, steps, patches = Film(stepper.frame(0).png), [], []
-    sources = dict.fromkeys(map(source_html, stepper.places))
-    numbers = {html: number for number, html in enumerate(sources)}
+    sources: dict[str, int] = {}  # many steps light the same lines, so each listing has a number
     for index, place in enumerate(stepper.places):
         frame = stepper.frame(index)
         question = stepper.view.question(index) if index else None
@@ -50,7 +49,7 @@ def recording(stepper: Stepper) -> bytes:
             {
                 "alt": frame.alt,
                 "explanation": stepper.explanation(index, frame),
-                "source": numbers[source_html(place)],
+                "source": sources.setdefault(source_html(place), len(sources)),
                 "question": question and _asking(question),
                 "patch": [len(patch.spans), len(patch.values)],
             }

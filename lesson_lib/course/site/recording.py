@@ -33,7 +33,7 @@ def report_files_read(roots: dict[str, str]) -> None:
     for root, folder in roots.items():
         within = {path for path in paths if path.is_relative_to(folder)}
         names = (path.relative_to(folder).as_posix() for path in within)
-        read[root] = sorted(name for name in names if not name.startswith("."))  # not .venv
+        read[root] = sorted(name for name in names if "site-packages" not in name)  # as in .venv
         paths -= within
     display({"text/plain": json.dumps(read)}, raw=True)
 
