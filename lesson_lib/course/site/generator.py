@@ -51,7 +51,6 @@ def generate(sources: Sources, static: list[Path]) -> dict[str, bytes]:
             "html_static_path": [str(path) for path in static],
         }
         sphinx = Sphinx(source, None, site, trees, "html", settings, None, sys.stderr)
-        sphinx.config.pygments_dark_style = "a11y-high-contrast-dark"  # known once Furo has loaded
         sphinx.connect("doctree-read", partial(_link_pages, sources.names))
         sphinx.build()
         made = [p for p in site.rglob("*") if p.is_file() and not p.name.endswith(UNWANTED)]

@@ -72,9 +72,7 @@ def _problem_set(course: Path, name: str) -> Page | None:
         )
         return None
     download = (nbformat.writes(notebook) + "\n").encode()
-    notebook.cells = [
-        cell
-        for cell in notebook.cells
-        if not (cell.cell_type == "code" and NEEDS_ANSWERS.match(cell.source))
-    ]
+    for cell in notebook.cells:
+        if NEEDS_ANSWERS.search(cell.source):  # a check's feedback would give answers away
+            cell.metadata.tags = ["skip-execution"]
     return Page(within, notebook, path.parent, download)
