@@ -272,5 +272,9 @@ def test_a_blank_made_from_the_solution_is_the_exercise(name):
     assert blanks.blank_set(ROOT, name) == exercise
 
 
+def test_a_formula_in_a_line_can_wrap_at_its_own_equals_signs():
+    assert mathml(r"\sum_{i=1} x = 2 = y", block=False).count("<math") == 3
+
+
 def test_text_in_a_formula_stays_text():
     assert "&lt;b&gt;" in mathml(r"\text{<b>} < 1", block=False)

@@ -17,7 +17,19 @@ def mathml(latex: str, block: bool) -> str:
         part.text = part.text and unescape(part.text)
     for part in formula.iter():
         _space_as_tex_does(part)
-    return tostring(formula, encoding="unicode")
+    pieces = [formula] if block else _split_before_equals(formula)
+    return "".join(tostring(piece, encoding="unicode") for piece in pieces)
+
+
+def _split_before_equals(formula: Element) -> list[Element]:
+    """A browser never wraps MathML, and on a phone a long sum would lose its last digits."""
+    pieces = [Element("math", formula.attrib)]
+    for part in formula[0]:
+        if part.text == "=":
+            part.set("form", "infix")
+            pieces.append(Element("math", formula.attrib))
+        pieces[-1].append(part)
+    return pieces
 
 
 def _space_as_tex_does(part: Element) -> None:
