@@ -5,12 +5,14 @@ import sys
 
 from ..errors import InputError
 from .commands import authoring, homework, opening, worksheets
+from .commands import authoring, homework, opening, publishing
 
 GROUPS = (
     opening,
     authoring,
     homework,
     worksheets,
+    publishing,
 )
 
 
