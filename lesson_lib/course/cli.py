@@ -4,8 +4,7 @@ import argparse
 import sys
 
 from ..errors import InputError
-from .commands import authoring, homework, opening, worksheets
-from .commands import authoring, homework, opening, publishing
+from .commands import authoring, homework, opening, publishing, worksheets
 
 GROUPS = (
     opening,

@@ -1,8 +1,8 @@
-"""Turn a worked solution into the notebook that learners get. This is what needs nbgrader."""
+"""Turn a worked solution into the notebook that learners get."""
 
-import copy
 import re
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 import nbformat
@@ -24,15 +24,23 @@ def write_exercises(course: Path, names: list[str]) -> None:
     for name in names or set_names():
         text = nbformat.writes(exercise_of(course, name)) + "\n"
         path = notebook_path(course, "exercises", name)
-        if path.exists() and _worked_in(path):
-            raise InputError(f"{path} has been run, and may hold answers. Move it away first.")
+        if path.exists() and worked_in(path):
+            raise InputError(
+                f"{path} has been worked in, and may hold answers. Move it away first."
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")
         print(path.relative_to(course))
 
 
-def _worked_in(path: Path) -> bool:
-    return any(cell.get("execution_count") for cell in nbformat.read(path, 4).cells)
+def worked_in(path: Path) -> bool:
+    """Whether an exercise has been run, or one of its blanks typed over."""
+    questions = questions_of(path.stem)
+    for cell in nbformat.read(path, 4).cells:
+        question = questions.get(cell.metadata.get("nbgrader", {}).get("grade_id"))
+        if cell.get("execution_count") or (question and _stub(question) not in cell.source):
+            return True
+    return False
 
 
 def answered_in(source: str, questions: dict[str, Question]) -> Question | None:
@@ -76,21 +84,23 @@ def nbgrader_source(course: Path, name: str) -> Any:
 
 
 def exercise_of(course: Path, name: str) -> Any:
-    try:
-        from nbgrader.preprocessors import ClearSolutions, LockCells
-    except ImportError:
-        raise InputError('This needs nbgrader: pip install -e ".[instructor]"') from None
-    questions, notebook = questions_of(name), copy.deepcopy(nbgrader_source(course, name))
-    for index, cell in enumerate(notebook.cells):
+    """Each solution becomes a blank, and the cells are locked as nbgrader would lock them."""
+    questions, notebook = questions_of(name), nbgrader_source(course, name)
+    for cell in notebook.cells:
         if question := answered_in(cell.source, questions):
-            clear = ClearSolutions(code_stub={"python": _stub(question)})
-            clear.preprocess_cell(cell, {"language": "python"}, index)
+            before, _, after = REGION.split(cell.source)
+            margin = cell.source.removeprefix(before).partition("#")[0]
+            cell.source = before + indent(_stub(question), margin) + after
         elif "BEGIN SOLUTION" in cell.source or "END SOLUTION" in cell.source:
-            raise InputError(f"A solution's markers do not pair up:\n{cell.source}")
+            raise InputError(f"In solutions/{name}, markers do not pair up:\n{cell.source}")
         cell.source = cell.source.rstrip().replace(
             f'll.problem_set("{name}")', f'll.problem_set("{name}", format={FORMAT})'
         )
-    return LockCells().preprocess(notebook, {})[0]
+        if roles := cell.metadata.get("nbgrader"):
+            cell.metadata.deletable = False
+            if roles["locked"]:
+                cell.metadata.editable = False
+    return notebook
 
 
 def _stub(question: Question) -> str:

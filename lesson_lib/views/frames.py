@@ -1,14 +1,12 @@
 """One state of a scene, as the HTML that a widget shows."""
 
-import functools
 from base64 import b64encode
 from html import escape
 from typing import Any, NamedTuple
 
-from latex2mathml.converter import convert
-
 from .canvas import DPI, WIDTH, Canvas
 from .captions import Formula
+from .maths import mathml
 
 
 class Frame(NamedTuple):
@@ -30,15 +28,13 @@ def paint_frame(canvas: Canvas, **state: Any) -> Frame:
 
 
 def formula_html(formula: Formula) -> str:
-    """MathML, which the browser lays out by itself, at once and offline."""
     name, *sides = formula
-    rows = "".join(f"<span>=</span>{_mathml(side)}" for side in sides)
-    return f'<div class="lesson-formula">{_mathml(name)}{rows}</div>'
+    rows = "".join(f"<span>=</span>{_full_size(side)}" for side in sides)
+    return f'<div class="lesson-formula">{_full_size(name)}{rows}</div>'
 
 
-@functools.lru_cache(maxsize=256)
-def _mathml(latex: str) -> str:
-    return convert(latex).replace('display="inline"', 'displaystyle="true"', 1)
+def _full_size(latex: str) -> str:
+    return mathml(latex).replace('display="inline"', 'displaystyle="true"', 1)
 
 
 def paragraph(text: str, css_class: str) -> str:

@@ -60,6 +60,12 @@ class Lab:
 
 
 @contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@contextmanager
 def running_lab(folder, theme="JupyterLab Light", windowing="contentVisibility"):
     """Nothing of the user's own Jupyter set-up is read or changed."""
     shutil.copytree(ROOT / "lectures", folder / "lectures")
@@ -88,8 +94,7 @@ def running_lab(folder, theme="JupyterLab Light", windowing="contentVisibility")
         )
     try:
         server = _announced(Path(private["JUPYTER_RUNTIME_DIR"]), process, folder / "server.log")
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        with chromium() as browser:
             yield Lab(folder, server, browser.new_page(viewport={"width": 1280, "height": 720}))
     finally:
         process.terminate()

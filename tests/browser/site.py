@@ -6,9 +6,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
-
-from .lab import CHROMIUM, QUIET
+from playwright.sync_api import expect
 
 DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
 
@@ -38,12 +36,6 @@ STEP_TIMES = """async (stepper, painted) => {
   }
   return times;
 }"""
-
-
-@contextmanager
-def chromium():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 
 
 class Reader:

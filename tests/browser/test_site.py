@@ -21,7 +21,6 @@ from lesson_lib.grading.release import REGION, WORKED
 from lesson_lib.grading.sets import questions_of, set_names
 from tests.browser.lab import ROOT
 from tests.browser.site import DESKTOP, PHONE, pages_in, reading
-from tests.browser.test_site_player import browser  # noqa: F401 - a fixture
 from tests.course.small_course import files_in
 
 LECTURES = {
@@ -134,7 +133,7 @@ def test_no_folder_of_this_machine_is_named(site, texts):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_is_light_works_throughout_and_fits_a_phone(browser, site, name):  # noqa: F811
+def test_a_page_is_light_works_throughout_and_fits_a_phone(browser, site, name):
     with reading(browser, site, PHONE) as reader:
         reader.open(name)
         for stepper in reader.steppers():
@@ -151,7 +150,7 @@ def test_a_page_is_light_works_throughout_and_fits_a_phone(browser, site, name):
 
 @pytest.mark.parametrize("theme, viewport", [("light", PHONE), ("dark", DESKTOP)])
 @pytest.mark.parametrize("name", ["index.html", *list(LECTURES)[7::7], SETS[2], "search.html"])
-def test_axe_finds_no_serious_fault_on_any_kind_of_page(browser, site, name, theme, viewport):  # noqa: F811
+def test_axe_finds_no_serious_fault_on_any_kind_of_page(browser, site, name, theme, viewport):
     with reading(browser, site, viewport, color_scheme=theme) as reader:
         reader.open(name)
         if name == "search.html":

@@ -1,7 +1,6 @@
 """The site's player against the live widgets, on a small course with awkward names in it."""
 
 import io
-import os
 import random
 from base64 import b64decode
 
@@ -12,8 +11,7 @@ from playwright.sync_api import expect
 
 from lesson_lib.course.site.publish import publish
 from lesson_lib.widgets.quiz import verdict
-from tests.browser.lab import CHROMIUM
-from tests.browser.site import PHONE, chromium, reading
+from tests.browser.site import PHONE, reading
 from tests.course.small_course import write_lesson
 from tests.helpers import parts, press, shown
 
@@ -46,14 +44,6 @@ STATE = """(stepper, live) => {
     index: stepper.querySelector("[type=range]").valueAsNumber, png: canvas.toDataURL(),
   };
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH")
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")

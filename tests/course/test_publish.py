@@ -18,11 +18,11 @@ from PIL import Image
 
 from lesson_lib.course.cli import main
 from lesson_lib.course.site import blanks
-from lesson_lib.course.site.maths import mathml
 from lesson_lib.course.site.pages import pages_of
 from lesson_lib.course.site.publish import publish
 from lesson_lib.errors import InputError
 from lesson_lib.grading.sets import set_names
+from lesson_lib.views.maths import mathml
 from tests.course.small_course import ROOT, add_set, files_in, write_lesson
 
 pytestmark = pytest.mark.xdist_group("publish")
@@ -273,8 +273,8 @@ def test_a_blank_made_from_the_solution_is_the_exercise(name):
 
 
 def test_a_formula_in_a_line_can_wrap_at_its_own_equals_signs():
-    assert mathml(r"\sum_{i=1} x = 2 = y", block=False).count("<math") == 3
+    assert mathml(r"\sum_{i=1} x = 2 = y", wraps=True).count("<math") == 3
 
 
 def test_text_in_a_formula_stays_text():
-    assert "&lt;b&gt;" in mathml(r"\text{<b>} < 1", block=False)
+    assert "&lt;b&gt;" in mathml(r"\text{<b>} < 1")

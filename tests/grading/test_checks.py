@@ -136,14 +136,17 @@ def test_a_check_needs_no_nbgrader():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=COURSE).strip() == b"Right."
 
 
-def test_generating_keeps_an_exercise_that_somebody_has_worked_in(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "edit", [('"execution_count": null', '"execution_count": 1'), ("= ...  #", "= [0, 4]  #")]
+)
+def test_generating_keeps_an_exercise_that_somebody_has_worked_in(tmp_path, monkeypatch, edit):
     (tmp_path / "lectures").mkdir()
     (tmp_path / "lectures" / "00_start.ipynb").touch()
     (tmp_path / "solutions").symlink_to(COURSE / "solutions")
     monkeypatch.chdir(tmp_path)
     main(["exercises", "03_linkage"])
     path = tmp_path / "exercises" / "03_linkage" / "03_linkage.ipynb"
-    worked = path.read_text().replace('"execution_count": null', '"execution_count": 1')
+    worked = path.read_text().replace(*edit)
     path.write_text(worked)
     with pytest.raises(SystemExit, match="may hold answers"):
         main(["exercises", "03_linkage"])

@@ -14,7 +14,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from ...errors import InputError
-from .maths import mathml
+from ...views.maths import mathml
 from .sources import Sources
 
 SETTINGS = {
@@ -73,7 +73,7 @@ def _give_captions_a_level(sphinx: Sphinx, name: str, template: str, page: Any, 
 def _write_maths(writer: Any, node: nodes.Element) -> None:
     block = isinstance(node, nodes.math_block)
     try:
-        html = mathml(node.astext(), block)
+        html = mathml(node.astext(), block, wraps=not block)
     except Exception as error:  # latex2mathml's errors have no common class
         raise InputError(
             f"The site was left as it was. In {writer.builder.current_docname}, this formula "

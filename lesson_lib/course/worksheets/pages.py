@@ -1,15 +1,13 @@
 """The sheets and the key as self-contained HTML, one problem a page."""
 
-import functools
 import re
 from collections.abc import Iterable
-from html import escape
+from html import escape, unescape
 from itertools import zip_longest
 from pathlib import Path
 
-from latex2mathml.converter import convert
-
 from ...views.captions import Caption
+from ...views.maths import mathml
 from .problem import Grid, Problem, Variant
 
 STYLE = Path(__file__).with_name("paper.css")
@@ -83,7 +81,7 @@ def _row(name: object, cells: Iterable[object]) -> str:
 
 def _line(caption: Caption) -> str:
     sides = dict.fromkeys(caption.formula or ())  # "4 = 4" says nothing twice
-    formula = " = ".join(map(_maths, sides))
+    formula = " = ".join(map(mathml, sides))
     return f'<p class="line">{escape(caption.sentence)} <span>{formula}</span></p>'
 
 
@@ -91,11 +89,6 @@ def _text(text: str) -> str:
     """LaTeX stands between dollar signs. A stop or comma after it stays on its line."""
     return re.sub(
         r"\$(.+?)\$([.,:]?)",
-        lambda found: f'<span class="maths">{_maths(found[1])}{found[2]}</span>',
+        lambda found: f'<span class="maths">{mathml(unescape(found[1]))}{found[2]}</span>',
         escape(text, quote=False),
     )
-
-
-@functools.lru_cache(maxsize=1024)
-def _maths(latex: str) -> str:
-    return convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")

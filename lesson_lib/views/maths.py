@@ -1,5 +1,6 @@
-"""The prose's formulas as MathML, which needs no script and no network."""
+"""LaTeX as MathML, which the browser lays out by itself, at once and offline."""
 
+import functools
 from html import unescape
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
@@ -10,14 +11,17 @@ FUNCTIONS = {"ln", "log", "exp"}
 BEFORE_A_SIGN = set("=<>≤≥≈(,")
 
 
-def mathml(latex: str, block: bool) -> str:
-    """latex2mathml's own `convert` would let `\\text{<b>}` through as a tag."""
+@functools.lru_cache(maxsize=1024)
+def mathml(latex: str, block: bool = False, wraps: bool = False) -> str:
+    """A `block` has a line to itself. One that `wraps` may break before an equals sign."""
+    # latex2mathml's own `convert` would let \text{<b>} through as a tag.
     formula = convert_to_element(latex, display="block" if block else "inline")
+    del formula.attrib["xmlns"]  # HTML needs none
     for part in formula.iter():
         part.text = part.text and unescape(part.text)
     for part in formula.iter():
         _space_as_tex_does(part)
-    pieces = [formula] if block else _split_before_equals(formula)
+    pieces = _split_before_equals(formula) if wraps else [formula]
     return "".join(tostring(piece, encoding="unicode") for piece in pieces)
 
 
