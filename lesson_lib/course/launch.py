@@ -1,11 +1,14 @@
-"""Start JupyterLab on the course. Its token and its binding to localhost stay as they are."""
+"""Start JupyterLab on the course. Who may connect is left to Jupyter, or to the hub."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
-from .folders import START, course_folder
+from ..errors import InputError
+from .folders import START
 
 LARGEST_UPLOAD = 200_000_000  # bytes; by default a file over 10 MB is dropped without a word
 # A pop-up that offers news, and nbgrader's own menus, which know nothing of our handouts.
@@ -30,11 +33,29 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
         return super().connect()
 
 
-def _without_clutter(handler: object, page: dict[str, Any]) -> dict[str, Any]:
-    return {**page, "disabledExtensions": [*page.get("disabledExtensions", []), *CLUTTER]}
+def open_course(folder: Path, jupyter_options: list[str]) -> None:
+    _serve(LabApp, folder, jupyter_options)
 
 
-def open_course(jupyter_options: list[str]) -> None:
-    options = [f"--ServerApp.root_dir={course_folder()}", *SETTINGS, *jupyter_options]
-    web = {"page_config_hook": _without_clutter, "websocket_max_message_size": LARGEST_UPLOAD}
-    LabApp.initialize_server(options, tornado_settings=web).start()
+def serve_for_hub(folder: Path, jupyter_options: list[str]) -> None:
+    """Take the place of `jupyterhub-singleuser`."""
+    if "JUPYTERHUB_SERVICE_URL" not in os.environ:
+        raise InputError("--hub is for JupyterHub to give, in its Spawner.cmd. Leave it out.")
+    from jupyterhub.singleuser.extension import JupyterHubSingleUser
+
+    _serve(JupyterHubSingleUser, folder, jupyter_options)
+
+
+def _serve(application: Any, folder: Path, jupyter_options: list[str]) -> None:
+    server = application.initialize_server(
+        [f"--ServerApp.root_dir={folder}", *SETTINGS, *jupyter_options],
+        tornado_settings={"websocket_max_message_size": LARGEST_UPLOAD},
+    )
+    hook_of_hub = server.web_app.settings.get("page_config_hook", lambda handler, page: page)
+
+    def without_clutter(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+        disabled = [*page.get("disabledExtensions", []), *CLUTTER]
+        return hook_of_hub(handler, {**page, "disabledExtensions": disabled})
+
+    server.web_app.settings["page_config_hook"] = without_clutter
+    server.start()

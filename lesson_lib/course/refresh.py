@@ -1,7 +1,6 @@
 """Run lectures and store their outputs, in a form that reads well with no kernel."""
 
 import os
-import tempfile
 from pathlib import Path
 
 import nbformat
@@ -10,19 +9,22 @@ from nbclient.exceptions import CellExecutionError
 
 from ..errors import InputError
 from ..widgets.stepper import FOR_READERS
-from .folders import START, course_folder
+from .folders import START, check_outside_copies, check_outside_package, clone_folder
+from .output import write_whole
 
 LIVE_WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def refresh_lectures(paths: list[Path]) -> None:
-    for path in paths or sorted((course_folder() / START.parent).glob("[0-9][0-9]_*.ipynb")):
+    for path in paths or sorted((clone_folder() / START.parent).glob("[0-9][0-9]_*.ipynb")):
         refresh(path)
         print(f"{path.name}: {path.stat().st_size // 1000} kB")
 
 
 def refresh(path: Path) -> None:
     """Only outputs change, and only if every cell runs."""
+    check_outside_package(path)
+    check_outside_copies(path)
     try:
         before = path.read_bytes()
         notebook = nbformat.reads(before.decode(), as_version=4)
@@ -39,7 +41,4 @@ def refresh(path: Path) -> None:
             output.get("data", {}).pop(LIVE_WIDGET, None)
     if path.read_bytes() != before:
         raise InputError(f"{path} was edited while it ran, so it was left as it is. Try again.")
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:  # never half a notebook
-        written = Path(scratch, path.name)
-        nbformat.write(notebook, written)
-        written.replace(path)
+    write_whole(path, f"{nbformat.writes(notebook)}\n".encode())

@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..folders import course_folder
+from ..folders import clone_folder
 
 
 def add_commands(commands: Any) -> None:
@@ -26,4 +26,4 @@ def _refresh(options: Namespace) -> None:
 def _exercises(options: Namespace) -> None:
     from ...grading.release import write_exercises
 
-    write_exercises(course_folder(), options.sets)
+    write_exercises(clone_folder(), options.sets)

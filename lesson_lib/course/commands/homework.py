@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..folders import course_folder
+from ..folders import clone_folder, course_folder
 
 
 def add_commands(commands: Any) -> None:
@@ -38,7 +38,7 @@ def add_commands(commands: Any) -> None:
 def _assign(options: Namespace) -> None:
     from ...grading.classroom.assignment import assign
 
-    assign(course_folder(), options.set, options.roster, options.class_folder)
+    assign(clone_folder(), options.set, options.roster, options.class_folder)
 
 
 def _grade(options: Namespace) -> None:
