@@ -13,6 +13,8 @@ from .folders import START
 LARGEST_UPLOAD = 200_000_000  # bytes; by default a file over 10 MB is dropped without a word
 # A pop-up that offers news, and nbgrader's own menus, which know nothing of our handouts.
 CLUTTER = ["@jupyterlab/apputils-extension:announcements", "@jupyter/nbgrader"]
+# What serves those menus, at a cost of 40 MB.
+UNUSED = ["assignment_list", "course_list", "formgrader", "validate_assignment"]
 SETTINGS = [
     f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
     f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
@@ -47,8 +49,10 @@ def serve_for_hub(folder: Path, jupyter_options: list[str]) -> None:
 
 
 def _serve(application: Any, folder: Path, jupyter_options: list[str]) -> None:
+    extensions = {f"nbgrader.server_extensions.{name}": False for name in UNUSED}
+    chosen = [f"--ServerApp.root_dir={folder}", f"--ServerApp.jpserver_extensions={extensions}"]
     server = application.initialize_server(
-        [f"--ServerApp.root_dir={folder}", *SETTINGS, *jupyter_options],
+        [*chosen, *SETTINGS, *jupyter_options],
         tornado_settings={"websocket_max_message_size": LARGEST_UPLOAD},
     )
     hook_of_hub = server.web_app.settings.get("page_config_hook", lambda handler, page: page)
