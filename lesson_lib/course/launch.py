@@ -1,13 +1,11 @@
 """Start JupyterLab on the course. Who may connect is left to Jupyter, or to the hub."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
-from ..errors import InputError
 from .folders import START
 
 LARGEST_UPLOAD = 200_000_000  # bytes; by default a file over 10 MB is dropped without a word
@@ -41,8 +39,6 @@ def open_course(folder: Path, jupyter_options: list[str]) -> None:
 
 def serve_for_hub(folder: Path, jupyter_options: list[str]) -> None:
     """Take the place of `jupyterhub-singleuser`."""
-    if "JUPYTERHUB_SERVICE_URL" not in os.environ:
-        raise InputError("--hub is for JupyterHub to give, in its Spawner.cmd. Leave it out.")
     from jupyterhub.singleuser.extension import JupyterHubSingleUser
 
     _serve(JupyterHubSingleUser, folder, jupyter_options)

@@ -1,5 +1,6 @@
 """The learner's commands: `lessons open`, `lessons copy` and `lessons doctor`."""
 
+import os
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -41,6 +42,8 @@ def _copy(options: Namespace) -> None:
 def _open(options: Namespace) -> None:
     from ..launch import open_course, serve_for_hub
 
+    if options.hub and "JUPYTERHUB_SERVICE_URL" not in os.environ:
+        raise InputError("--hub is for JupyterHub to give, in its Spawner.cmd. Leave it out.")
     folder = _own_copy(options) if options.hub else options.folder or working_folder()
     check_outside_package(folder)
     if (folder / RECORD).is_file() or not (folder / START).is_file():  # others open as they are

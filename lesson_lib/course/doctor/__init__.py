@@ -19,7 +19,7 @@ def examine(folder: Path) -> bool:
         ("The kernel and its libraries", kernel_faults()),
         ("Files that hide a library", shadow_faults(folder)),
     ]:
-        faults = list(findings)
+        faults = dict.fromkeys(findings)  # each once
         say(f"{title}: {'FAULT' if faults else 'ok'}")
         for fault in faults:
             say(f"  Cause: {fault.cause}\n  Cure:  {fault.cure}")
