@@ -14,10 +14,10 @@ AIM = 400  # MB
 CLICKS = 8
 
 
-def peak(process):
-    """The most resident memory (RSS) that it has ever held, shared libraries included."""
-    status = Path("/proc", str(process.pid), "status").read_text()
-    return int(re.search(r"VmHWM:\s+(\d+) kB", status)[1]) * 1024 / 1e6
+def megabytes(field, *processes):
+    """VmHWM is the peak of resident memory (RSS). RssFile is the libraries that all users share."""
+    reports = (Path("/proc", str(process.pid), "status").read_text() for process in processes)
+    return sum(int(re.search(rf"{field}:\s+(\d+) kB", text)[1]) for text in reports) * 1024 / 1e6
 
 
 def work_through(lab, lecture):
@@ -42,5 +42,6 @@ def rows():
             work_through(lab, path.stem)
             server = psutil.Process(lab.server["pid"])
             [kernel] = server.children(recursive=True)
-            job = f"{path.stem}: peak RSS of server ({peak(server):.0f} MB) and kernel"
-            yield Row(job, peak(server) + peak(kernel), "The aim", AIM, 1, "MB")
+            own, shared = megabytes("VmHWM", server), megabytes("RssFile", server, kernel)
+            job = f"Peak RSS, {path.stem} (server {own:.0f} MB; libraries {shared:.0f} MB)"
+            yield Row(job, megabytes("VmHWM", server, kernel), "The aim", AIM, 1, "MB")

@@ -82,7 +82,7 @@ def build_wheel(source, folder):
 
 
 def pip_install(python, *arguments):
-    options = ["--no-deps", "--no-index", "--no-compile", "--force-reinstall"]
+    options = ["--no-deps", "--no-index", "--no-compile", "--ignore-installed"]
     succeed(
         sys.executable, "-m", "pip", "--python", python.program, "install", *options, *arguments
     )
