@@ -8,13 +8,14 @@ from jupyterlab.labapp import LabApp
 
 from .folders import START
 
+FIRST_PAGE = f"/lab/tree/{START.as_posix()}"
 LARGEST_UPLOAD = 200_000_000  # bytes; by default a file over 10 MB is dropped without a word
 # A pop-up that offers news, and nbgrader's own menus, which know nothing of our handouts.
 CLUTTER = ["@jupyterlab/apputils-extension:announcements", "@jupyter/nbgrader"]
 # What serves those menus, at a cost of 40 MB.
 UNUSED = ["assignment_list", "course_list", "formgrader", "validate_assignment"]
 SETTINGS = [
-    f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
+    f"--LabApp.default_url={FIRST_PAGE}",
     f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
     # JupyterLab would otherwise ask the internet for news, updates and extensions.
     "--LabApp.news_url=None",
@@ -41,7 +42,9 @@ def serve_for_hub(folder: Path, jupyter_options: list[str]) -> None:
     """Take the place of `jupyterhub-singleuser`."""
     from jupyterhub.singleuser.extension import JupyterHubSingleUser
 
-    _serve(JupyterHubSingleUser, folder, jupyter_options)
+    _serve(
+        JupyterHubSingleUser, folder, [f"--ServerApp.default_url={FIRST_PAGE}", *jupyter_options]
+    )
 
 
 def _serve(application: Any, folder: Path, jupyter_options: list[str]) -> None:
