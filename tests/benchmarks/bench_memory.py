@@ -1,12 +1,14 @@
-"""The memory that one learner needs for each lesson: their server and their kernel. Linux only."""
+"""The memory that one learner needs for each lesson under JupyterHub: server and kernel."""
 
 import re
-import tempfile
+import sys
 from pathlib import Path
 
 import psutil
 
-from tests.browser.lab import ROOT, running_lab
+from tests.browser.hub import CAN_RUN, NEEDS, running_hub
+from tests.browser.lab import ROOT
+from tests.browser.servers import chromium
 
 from .timing import Row
 
@@ -20,9 +22,8 @@ def megabytes(field, *processes):
     return sum(int(re.search(rf"{field}:\s+(\d+) kB", text)[1]) for text in reports) * 1024 / 1e6
 
 
-def work_through(lab, lecture):
+def work_through(lab):
     """Run every cell, go some way through each stepper and to its end, and move each slider."""
-    lab.open(lecture)
     lab.run_all()
     lab.page.wait_for_timeout(1500)  # for the last widgets to appear
     for stepper in lab.page.locator(".lesson-stepper").all():
@@ -36,12 +37,21 @@ def work_through(lab, lecture):
 
 
 def rows():
-    """A new server for each lesson, so that no peak is carried over."""
-    for path in sorted((ROOT / "lectures").glob("[0-9][0-9]_*.ipynb")):
-        with tempfile.TemporaryDirectory() as folder, running_lab(Path(folder)) as lab:
-            work_through(lab, path.stem)
-            server = psutil.Process(lab.server["pid"])
-            [kernel] = server.children(recursive=True)
-            own, shared = megabytes("VmHWM", server), megabytes("RssFile", server, kernel)
-            job = f"Peak RSS, {path.stem} (server {own:.0f} MB; libraries {shared:.0f} MB)"
-            yield Row(job, megabytes("VmHWM", server, kernel), "The aim", AIM, 1, "MB")
+    """A new learner for each lesson, so that no peak is carried over."""
+    if not CAN_RUN:
+        print(f"Memory is not measured. {NEEDS}.", file=sys.stderr)
+        return
+    with running_hub() as hub, chromium() as browser:
+        for path in sorted((ROOT / "lectures").glob("[0-9][0-9]_*.ipynb")):
+            lab = hub.log_in(browser, f"learner{path.stem[:2]}", f"lab/tree/lectures/{path.name}")
+            work_through(lab)
+            children = psutil.Process(hub.process.pid).children()
+            server = max(children, key=psutil.Process.create_time)  # the newest
+            [kernel] = server.children()
+            peak = megabytes("VmHWM", server, kernel)
+            private = peak - megabytes("RssFile", server, kernel)
+            parts = f"server {megabytes('VmHWM', server):.0f} MB; not shared {private:.0f} MB"
+            yield Row(f"Peak RSS, {path.stem} ({parts})", peak, "The aim", AIM, 1, "MB")
+            lab.page.close()
+            server.terminate()
+            kernel.wait(60)
