@@ -45,10 +45,8 @@ def clone_folder() -> Path:
 
 def working_folder() -> Path:
     """What `lessons` opens unless it is told: a clone or a copy, which may not exist yet."""
-    for folder in [*_upwards(Path.cwd()), installed_course()]:
-        if folder != SHIPPED and (is_original(folder) or is_copy(folder)):
-            return folder
-    return USUAL_COPY.expanduser()
+    folder = _course_around(Path.cwd()) or installed_course()
+    return USUAL_COPY.expanduser() if folder == SHIPPED else folder
 
 
 def check_outside_package(path: Path) -> None:
@@ -57,8 +55,12 @@ def check_outside_package(path: Path) -> None:
 
 
 def check_outside_copies(path: Path) -> None:
-    if copy := next(filter(is_copy, _upwards(path.resolve().parent)), None):
-        raise InputError(f"{path} is in a learner's copy, {copy}. This command needs a clone.")
+    if (folder := _course_around(path.resolve().parent)) and is_copy(folder):
+        raise InputError(f"{path} is in a learner's copy, {folder}. This command needs a clone.")
+
+
+def _course_around(place: Path) -> Path | None:
+    return next((f for f in _upwards(place) if is_original(f) or is_copy(f)), None)
 
 
 def _upwards(folder: Path) -> list[Path]:

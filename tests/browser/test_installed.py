@@ -1,6 +1,7 @@
 """A learner's first hour, from a wheel and far from the clone."""
 
 import os
+import re
 import shutil
 import sys
 
@@ -51,6 +52,6 @@ def test_the_wheel_copies_and_opens_the_course_and_runs_a_lesson_and_a_check(tmp
             nbformat.write(notebook, mine / EXERCISE)
             lab.visit(f"lab/tree/{EXERCISE}")
             lab.run_all()
-            outputs = lab.page.locator(".jp-Notebook:visible .jp-OutputArea")
-            expect(outputs.filter(has_text="Right.")).to_have_count(1)
+            outputs = lab.page.locator(".jp-Notebook:visible .jp-OutputArea-output")
+            expect(outputs.filter(has_text=re.compile(r"^\W*Right\."))).to_have_count(1)
     assert "No fault found" in succeed(lessons, "doctor", **place)

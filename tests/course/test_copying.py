@@ -261,3 +261,12 @@ def test_a_copy_is_never_taken_for_the_course_or_rewritten(
         with pytest.raises(SystemExit, match=cause):
             main(arguments)
     assert contents(tmp_path) == before
+
+
+def test_a_clone_inside_a_copy_is_still_a_clone(mine, monkeypatch):
+    main(["copy"])
+    for name in START, "pyproject.toml":
+        put(mine / "clone" / name, "theirs")
+    monkeypatch.chdir(mine / "clone")
+    assert course_folder() == folders.working_folder() == mine / "clone"
+    folders.check_outside_copies(Path(START))

@@ -101,19 +101,22 @@ def test_broken_settings_and_a_kernel_with_another_lesson_lib(laptop):
     assert f"another lesson_lib, {other.packages / 'lesson_lib'}" in said
 
 
-def test_an_old_ipywidgets_and_files_that_hide_libraries(laptop):
+def test_old_packages_and_files_that_hide_libraries(laptop):
     old = laptop.python.packages / "ipywidgets"
     shutil.copytree(Path(ipywidgets.__file__).parent, old)
     text = (old / "_version.py").read_text().replace(ipywidgets.__version__, "7.8.1")
     (old / "_version.py").write_text(text)
+    about = laptop.python.packages / "jupyterlab-3.6.8.dist-info" / "METADATA"
+    laptop.write(about, "Name: jupyterlab\nVersion: 3.6.8\n")
     for name in "lectures/00_start.ipynb", "exercises/a/a.ipynb", "lectures/my_numpy.py":
         laptop.write(f"course/{name}", "")
     hiding = ["lesson_lib.py", "course/lectures/lesson_lib.py", "course/exercises/a/numpy.py"]
     paths = [laptop.write(name, "") for name in hiding]
     paths.append(laptop.write("course/lectures/scipy/__init__.py", "").parent)
     said = laptop.doctor("--folder=course")
+    assert "JupyterLab is version 3.6.8" in said
     assert "has ipywidgets 7.8.1" in said and '"ipywidgets>=8.1,<9"' in said
-    assert all(f"beside {path} import it" in said for path in paths) and said.count("Cause:") == 5
+    assert all(f"beside {path} import it" in said for path in paths) and said.count("Cause:") == 6
 
 
 def test_a_clone_is_not_said_to_hide_its_own_package():

@@ -40,7 +40,8 @@ def kernel_faults() -> Iterator[Fault]:
     if place is None:
         yield Fault(f"There is no kernel called {NAME}.", run_module("pip install ipykernel"))
         return
-    if Path(place).is_relative_to(sys.prefix):
+    built_in = Path(place).name != NAME  # ipykernel's own, used when no folder has that name
+    if built_in or Path(place).is_relative_to(Path(sys.prefix, "share")):
         restore = run_module("pip install --force-reinstall --no-deps ipykernel")
     else:
         restore = f"Delete or rename the folder {place}"
