@@ -28,4 +28,4 @@ def test_each_learner_gets_a_copy_with_live_widgets_and_large_uploads():
         for clutter in "Jupyter news", "Nbgrader":
             expect(page.get_by_text(clutter)).to_have_count(0)
         page.get_by_role("menuitem", name="File", exact=True).click()
-        expect(page.get_by_text("Hub Control Panel")).to_be_visible()
+        expect(page.locator(".lm-Menu").get_by_text("Hub Control Panel")).to_be_visible()

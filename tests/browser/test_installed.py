@@ -27,7 +27,7 @@ def install(folder):
     if os.environ.get("CI"):
         succeed(sys.executable, "-m", "uv", "pip", "install", "--python", python.program, wheel)
     else:
-        pip_install(python.borrow_libraries(), wheel)
+        pip_install(python.borrow_libraries("kernels", "lab", "labextensions"), wheel)
     return shutil.which("lessons", path=python.programs)
 
 

@@ -36,11 +36,12 @@ class Python:
         self.programs = Path(paths["scripts"])
         self.program = shutil.which("python", path=self.programs)
 
-    def borrow_libraries(self):
+    def borrow_libraries(self, *jupyter_parts):
         """Those of the running Python, without lesson_lib. This needs no network."""
         self.see("libraries", sysconfig.get_path("purelib"))
-        for part in "share/jupyter/kernels", "share/jupyter/labextensions", "share/jupyter/lab":
-            shutil.copytree(Path(sys.prefix, part), self.prefix / part)
+        for part in jupyter_parts:
+            shared = Path("share", "jupyter", part)
+            shutil.copytree(sys.prefix / shared, self.prefix / shared)
         return self
 
     def see(self, name, folder):

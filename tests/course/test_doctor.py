@@ -8,7 +8,7 @@ import ipywidgets
 import pytest
 
 from lesson_lib.course.doctor.shadows import shadow_faults
-from tests.course.setups import ROOT, Python, contents, private_home, run
+from tests.course.setups import ROOT, Python, private_home, run
 
 MANAGER, DECK = "@jupyter-widgets/jupyterlab-manager", "@deathbeds/jupyterlab-deck"
 LESSONS = "from lesson_lib.course.cli import main; main()"
@@ -17,7 +17,7 @@ LESSONS = "from lesson_lib.course.cli import main; main()"
 class Laptop:
     def __init__(self, folder):
         self.folder, self.home = folder, folder / "home"
-        self.python = Python(folder / "python").borrow_libraries()
+        self.python = Python(folder / "python").borrow_libraries("kernels", "labextensions")
         self.python.see("course", ROOT)
         self.extensions = self.python.prefix / "share" / "jupyter" / "labextensions"
         # The user's folders come first, as they do for a Python that is not their own venv.
@@ -25,13 +25,16 @@ class Laptop:
 
     def doctor(self, *options):
         """Its report. It must fail just when it finds a fault, and change nothing."""
-        before = contents(self.folder), set(self.folder.rglob("*"))
+        before = self.times()
         command = self.python.program, "-B", "-P", "-c", LESSONS, "doctor", *options
         status, said = run(*command, env=self.variables, cwd=self.home)
-        assert (contents(self.folder), set(self.folder.rglob("*"))) == before
+        assert self.times() == before
         assert "Traceback" not in said and said.count("Cause:") == said.count("Cure:")
         assert status == int("Cause:" in said)
         return said
+
+    def times(self):
+        return {path: path.lstat().st_mtime_ns for path in self.folder.rglob("*")}
 
     def write(self, name, text):
         path = self.home / name
