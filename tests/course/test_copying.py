@@ -242,15 +242,13 @@ def test_a_wrong_place_is_refused(tmp_path, arguments, cause):
 
 
 @pytest.mark.parametrize("has_record", [True, False])
-def test_a_copy_is_never_taken_for_the_course_or_rewritten(
-    tmp_path, shipped, mine, monkeypatch, has_record
-):
+def test_a_copy_is_never_taken_for_the_course_or_rewritten(shipped, mine, monkeypatch, has_record):
     main(["copy"])
     if not has_record:
         (mine / RECORD).unlink()
     monkeypatch.chdir(mine / "lectures")
     assert course_folder() == shipped
-    before = contents(tmp_path)
+    before = contents(mine), contents(shipped)
     for arguments, cause in [
         (["refresh"], "needs a clone"),
         (["refresh", "00_start.ipynb"], "needs a clone"),
@@ -260,7 +258,7 @@ def test_a_copy_is_never_taken_for_the_course_or_rewritten(
     ]:
         with pytest.raises(SystemExit, match=cause):
             main(arguments)
-    assert contents(tmp_path) == before
+    assert (contents(mine), contents(shipped)) == before
 
 
 def test_a_clone_inside_a_copy_is_still_a_clone(mine, monkeypatch):
