@@ -62,7 +62,7 @@ def main(arguments: list[str]) -> int:
         install("test,lint")
         style = run("ruff", "check") or run("ruff", "format", "--check")
         return style or run("mypy") or run("lint-imports", "--no-cache")
-    install("instructor" if arguments[:1] in (["exercises"], ["assign"]) else "")
+    install("")
     return run("lessons", *arguments)
 
 

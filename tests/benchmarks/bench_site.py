@@ -8,7 +8,8 @@ import numpy as np
 
 from lesson_lib.course.site.publish import publish
 
-from ..browser.lab import ROOT, chromium
+from ..browser.lab import ROOT
+from ..browser.servers import chromium
 from ..browser.site import STEP_TIMES, pages_in, reading
 from .timing import Row
 

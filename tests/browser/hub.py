@@ -21,7 +21,6 @@ from playwright.sync_api import expect
 from tests.browser.lab import ROOT, Lab
 from tests.browser.servers import (
     WINDOW,
-    keep_cells_on_the_page,
     running,
 )
 from tests.course.setups import private_home
@@ -50,7 +49,6 @@ class Hub(NamedTuple):
 
     def log_in(self, browser, name, path=""):
         """Ends with a notebook open and its kernel idle."""
-        keep_cells_on_the_page(self.homes / name / ".jupyter")
         page = browser.new_page(viewport=WINDOW)
         page.goto(f"{self.url}/hub/login" + (f"?next=/hub/user-redirect/{path}" if path else ""))
         page.get_by_label("Username").fill(name)

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import time
 from contextlib import contextmanager
@@ -11,14 +10,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import nbformat
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+
+from tests.browser.servers import WINDOW, chromium, running
 
 ROOT = Path(__file__).parents[2]
 LECTURES = sorted(path.stem for path in (ROOT / "lectures").glob("[0-9][0-9]_*.ipynb"))
-CHROMIUM = (
-    os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-)
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 expect.set_options(timeout=30_000)
 
 
@@ -60,45 +57,24 @@ class Lab:
 
 
 @contextmanager
-def chromium():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-
-
-@contextmanager
-def running_lab(folder, theme="JupyterLab Light", windowing="contentVisibility"):
+def running_lab(folder, theme="JupyterLab Light"):
     """Nothing of the user's own Jupyter set-up is read or changed."""
     shutil.copytree(ROOT / "lectures", folder / "lectures")
     names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     private = {name: str(folder / ".private" / name) for name in names}
-    settings = Path(private["JUPYTER_CONFIG_DIR"], "lab", "user-settings", "@jupyterlab")
-    for plugin, values in {
-        "notebook-extension/tracker": {"windowingMode": windowing},
-        "apputils-extension/themes": {"theme": theme},
-    }.items():
-        (settings / plugin).parent.mkdir(parents=True)
-        (settings / f"{plugin}.jupyterlab-settings").write_text(json.dumps(values))
-    command = [
-        shutil.which("lessons", path=Path(sys.executable).parent),
-        "--no-browser",
-        "--port=0",
-    ]
-    with (folder / "server.log").open("w") as log:
-        process = subprocess.Popen(
-            command,
-            cwd=folder,
-            env=os.environ | private,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-        )
-    try:
-        server = _announced(Path(private["JUPYTER_RUNTIME_DIR"]), process, folder / "server.log")
-        with chromium() as browser:
-            yield Lab(folder, server, browser.new_page(viewport={"width": 1280, "height": 720}))
-    finally:
-        process.terminate()
-        process.wait(60)
+    settings = Path(
+        private["JUPYTER_CONFIG_DIR"], "lab/user-settings/@jupyterlab/apputils-extension"
+    )
+    settings.mkdir(parents=True)
+    (settings / "themes.jupyterlab-settings").write_text(json.dumps({"theme": theme}))
+    lessons, log = shutil.which("lessons", path=Path(sys.executable).parent), folder / "server.log"
+    command = [lessons, "--no-browser", "--port=0"]
+    with (
+        chromium() as browser,
+        running(command, log, cwd=folder, env=os.environ | private) as process,
+    ):
+        server = _announced(Path(private["JUPYTER_RUNTIME_DIR"]), process, log)
+        yield Lab(folder, server, browser.new_page(viewport=WINDOW))
 
 
 def _announced(runtime, process, log):

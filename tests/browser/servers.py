@@ -1,15 +1,17 @@
 """Servers that are started as a user would start them, and a browser to visit them with."""
 
-import json
 import os
+import shutil
 import subprocess
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.lab import CHROMIUM, QUIET
-
+CHROMIUM = (
+    os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 WINDOW = {"width": 1280, "height": 720}
 
 
@@ -36,12 +38,6 @@ def running(command, log, **options):
     finally:
         process.terminate()
         process.wait(60)
-
-
-def keep_cells_on_the_page(config_folder):
-    path = config_folder / "lab/user-settings/@jupyterlab/notebook-extension"
-    path.mkdir(parents=True)
-    (path / "tracker.jupyterlab-settings").write_text(json.dumps({"windowingMode": "none"}))
 
 
 def step_once(page):

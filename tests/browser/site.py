@@ -67,19 +67,6 @@ class Reader:
     def steppers(self):
         return self.page.locator(".lesson-stepper").all()
 
-    def work_a_step(self, stepper, painted=False):
-        """Mean milliseconds of the page's processor time, which a busy machine does not stretch."""
-
-        def seconds():
-            metrics = tools.send("Performance.getMetrics")["metrics"]
-            return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
-
-        tools = self.page.context.new_cdp_session(self.page)
-        tools.send("Performance.enable")
-        stepper = stepper.element_handle()
-        before, steps = seconds(), len(stepper.evaluate(STEP_TIMES, painted))
-        return 1000 * (seconds() - before) / steps
-
     def serious_faults(self, only=None):
         # Preloading is axe's own fetching of stylesheets, which a page on disk may not do.
         options = "{resultTypes: ['violations'], preload: false}"

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.deck import start_deck
 from tests.browser.hub import CAN_RUN, NEEDS, running_hub
 from tests.browser.servers import chromium, require, step_once
 from tests.course.setups import START
@@ -29,3 +30,4 @@ def test_each_learner_gets_a_copy_with_live_widgets_and_large_uploads():
             expect(page.get_by_text(clutter)).to_have_count(0)
         page.get_by_role("menuitem", name="File", exact=True).click()
         expect(page.locator(".lm-Menu").get_by_text("Hub Control Panel")).to_be_visible()
+        start_deck(bob)  # its stylesheet must get past the hub's check of cookies

@@ -4,12 +4,14 @@ import os
 import re
 import shutil
 import sys
+from itertools import islice
 
 import nbformat
 from playwright.sync_api import expect
 
+from tests.browser.deck import page_through, start_deck, stop_deck
 from tests.browser.lab import Lab, _announced
-from tests.browser.servers import WINDOW, chromium, keep_cells_on_the_page, running, step_once
+from tests.browser.servers import WINDOW, chromium, running, step_once
 from tests.course.setups import (
     EXERCISE,
     ROOT,
@@ -34,7 +36,6 @@ def install(folder):
 def test_the_wheel_copies_and_opens_the_course_and_runs_a_lesson_and_a_check(tmp_path):
     home, log = tmp_path / "Zoë's home", tmp_path / "log"
     mine, place = home / "clustering-course", {"env": private_home(home), "cwd": home}
-    keep_cells_on_the_page(home / "config")
     with chromium() as browser:
         lessons = install(tmp_path)
         with running([lessons, "--no-browser", "--port=0"], log, **place) as process:
@@ -45,6 +46,9 @@ def test_the_wheel_copies_and_opens_the_course_and_runs_a_lesson_and_a_check(tmp
             lab.run_all()
             step_once(lab.page)
             expect(lab.page.locator("[data-mime-type$='jupyter.stderr']")).to_have_count(0)
+            start_deck(lab)
+            assert next(islice(page_through(lab, "03_linkage"), 2, None)) == 3
+            stop_deck(lab)
 
             notebook = nbformat.read(mine / EXERCISE, 4)
             [cell] = [cell for cell in notebook.cells if "def average_update" in cell.source]

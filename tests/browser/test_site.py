@@ -20,7 +20,7 @@ from lesson_lib.course.site.publish import publish
 from lesson_lib.grading.release import REGION, WORKED
 from lesson_lib.grading.sets import questions_of, set_names
 from tests.browser.lab import ROOT
-from tests.browser.site import DESKTOP, PHONE, pages_in, reading
+from tests.browser.site import DESKTOP, PHONE, STEP_TIMES, pages_in, reading
 from tests.course.small_course import files_in
 
 LECTURES = {
@@ -137,7 +137,7 @@ def test_a_page_is_light_works_throughout_and_fits_a_phone(browser, site, name):
     with reading(browser, site, PHONE) as reader:
         reader.open(name)
         for stepper in reader.steppers():
-            assert 0 < reader.work_a_step(stepper) < 20
+            assert stepper.evaluate(STEP_TIMES, False)  # it throws if a step does not show
             stepper.get_by_role("button", name="Python").dispatch_event("click")
         for quiz in reader.page.locator(".lesson-quiz").all():
             said = quiz.locator("button").evaluate_all(

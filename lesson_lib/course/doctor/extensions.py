@@ -30,9 +30,9 @@ FONTS = Extension("@deathbeds/jupyterlab-fonts", "jupyterlab-fonts")  # the slid
 
 
 def widget_faults() -> Iterator[Fault]:
-    if int((found := version("jupyterlab")).split(".")[0]) < 4:
-        cure = run_module('pip install --upgrade "jupyterlab>=4"')
-        yield Fault(f"JupyterLab is version {found}, and the course needs 4.", cure)
+    if [*map(int, (found := version("jupyterlab")).split(".")[:2])] < [4, 5]:
+        cure = run_module('pip install --upgrade "jupyterlab>=4.5"')
+        yield Fault(f"JupyterLab is version {found}, and the course needs 4.5.", cure)
     yield from _faults(WIDGETS)
 
 

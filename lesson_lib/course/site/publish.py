@@ -22,9 +22,8 @@ def publish(course: Path, folder: Path, jobs: int | None = None) -> None:
     check_count("--jobs", jobs, 1)
     pages, site = pages_of(course), Destination(folder, course)
     sources = sources_of(pages, run_pages(pages, site.runs, jobs))
-    design = sorted(
-        [*STATIC[:-1], LIBRARY / "views" / "maths.py", *HERE.glob("*.py"), *STATIC[-1].iterdir()]
-    )
+    code = [LIBRARY / "views" / "maths.py", *HERE.glob("*.py")]
+    design = sorted([*code, *STATIC[:-1], *STATIC[-1].iterdir()])
     stamp = digest(
         [[name, digest(content)] for name, content in sources.all_files().items()]
         + [digest_of_file(path) for path in design]
