@@ -1,7 +1,5 @@
 """Bottom-up hierarchical clustering (lecture notes 4.2.3 and 4.2.4)."""
 
-from dataclasses import dataclass
-
 import pandas as pd
 
 from ..data.matrices import as_distances
@@ -16,7 +14,6 @@ from .tree import Tree
 MOST_GENES = 15_000
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     distances: Floats
@@ -24,20 +21,17 @@ class Start(Step):
     matrix: Snapshot | None
 
 
-@dataclass(frozen=True, eq=False)
 class Closest(Step):
     r: int
     s: int
     height: float
 
 
-@dataclass(frozen=True, eq=False)
 class Updated(Step):
     example: Update | None
     matrix: Snapshot | None
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     tree: Tree
 

@@ -19,35 +19,29 @@ class Kernels:
     labels: pd.Series
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     weights: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Singleton(Step):
     part: Ints
 
 
-@dataclass(frozen=True, eq=False)
 class Weighed(Step):
     part: Ints
     side: Mask
     weight: float  # with the negative edges put back
 
 
-@dataclass(frozen=True, eq=False)
 class Kernel(Step):
     part: Ints
 
 
-@dataclass(frozen=True, eq=False)
 class Split(Step):
     halves: tuple[Ints, Ints]
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     labels: Ints
 

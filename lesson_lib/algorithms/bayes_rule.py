@@ -1,6 +1,5 @@
 """The weight of one edge the long way round, from Bayes' rule, to show where it comes from."""
 
-from dataclasses import dataclass
 from math import exp, log
 
 from ..errors import InputError, check_number
@@ -8,13 +7,11 @@ from .mate_model import MateModel, check_model, log_normal
 from .steps import Algorithm, Run, Step
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     model: MateModel
     similarity: float
 
 
-@dataclass(frozen=True, eq=False)
 class Line(Step):
     value: float
 
@@ -27,9 +24,8 @@ def derive_weight(model: MateModel, similarity: float) -> Run[float]:
     kinds = (model.mu_t, model.sigma_t), (model.mu_f, model.sigma_f)
     if any(abs(similarity - mu) > 25 * sigma for mu, sigma in kinds):
         raise InputError(
-            f"A similarity of {similarity:g} is over 25 sigmas from a mean, where "
-            "densities are too "
-            "small to work with. Use model.weight(similarity), which works in logs."
+            f"A similarity of {similarity:g} is over 25 sigmas from a mean, where densities are "
+            "too small to work with. Use model.weight(similarity), which works in logs."
         )
 
     #: Start from the share of pairs that are mates

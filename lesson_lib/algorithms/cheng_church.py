@@ -1,7 +1,5 @@
 """Cheng and Church's biclustering: shrink, grow, hide what was found, and repeat (notes 4.4)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..data.tables import Floats, Ints, Table
@@ -15,18 +13,15 @@ from .submatrix import Marks, Submatrix, gap_free
 PATIENCE = 10  # rounds in a row that may find nothing new
 
 
-@dataclass(frozen=True, eq=False)
 class Restarted(Step):
     H: float
 
 
-@dataclass(frozen=True, eq=False)
 class Unmasked(Step):
     marks: Marks
     H: float
 
 
-@dataclass(frozen=True, eq=False)
 class Masked(Step):
     kept: Bicluster | None
     members: tuple[Ints, Ints]

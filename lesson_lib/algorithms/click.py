@@ -1,7 +1,7 @@
 """CLICK on a table of fingerprints: Basic-CLICK with its refinements (lecture notes 4.1.3)."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,6 @@ MOST_P = 1 / 3
 CLEAR_GAIN = 0.02  # in log-likelihood a pair
 
 
-@dataclass(frozen=True, eq=False)
 class Adopted(Step):
     gene: int
     similarities: Floats  # to each of the clusters
@@ -47,9 +46,8 @@ def click(
 ) -> Run[Clustering]:
     """Cluster the rows by Pearson correlation. Adoption and merging must beat `threshold`."""
     frame = as_table(table)
-    _check_options(
-        len(frame), model, threshold, seed, cleaning, screening, settling, adoption, merging
-    )
+    switches = cleaning, screening, settling, adoption, merging
+    _check_options(len(frame), model, threshold, seed, switches)
     prints = fingerprints(frame)
 
     #: Learn the model, and weigh every pair of genes
@@ -132,9 +130,7 @@ def _summed_similarities(prints: Floats, membership: Mask) -> Floats:
     return totals @ totals.T
 
 
-def _check_options(
-    genes: int, model: object, threshold: object, seed: object, *switches: object
-) -> None:
+def _check_options(genes: int, model: Any, threshold: Any, seed: Any, switches: tuple) -> None:
     check_size("click", genes, MOST_GENES)
     for name, on in zip(SWITCHES, switches, strict=True):
         if not isinstance(on, bool | np.bool_):

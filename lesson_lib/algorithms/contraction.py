@@ -35,7 +35,7 @@ class Contracted:
         stays[vertices], stays[into] = False, True
         edges = self.weights[vertices].sum(axis=0)[stays]
         edges[into] = 0
-        self.weights = self.weights[stays][:, stays]
+        self.weights = self.weights.compress(stays, axis=0).compress(stays, axis=1)
         self.weights[into] = self.weights[:, into] = edges
         self.group = np.where(stays, stays.cumsum() - 1, into)[self.group]
 

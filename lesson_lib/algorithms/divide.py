@@ -1,44 +1,37 @@
 """Top-down hierarchical clustering by DIANA (Kaufman and Rousseeuw 1990)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
 from ..data.matrices import as_distances
 from ..data.tables import Floats, Ints, Table
-from .shrinking import TIE
 from .steps import Algorithm, Run, Step
+from .ties import TREE_TIE as TIE
 from .tree import Tree
 
 MOST_GENES = 5_000
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     distances: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Widest(Step):
     ends: tuple[int, int]
     diameter: float
 
 
-@dataclass(frozen=True, eq=False)
 class Moved(Step):
     gene: int
     to_rest: float
     to_splinter: float  # 0 for the seed, which has no splinter group to be far from
 
 
-@dataclass(frozen=True, eq=False)
 class Split(Step):
     best_gain: float | None  # of the genes that stayed; None if only one did
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     tree: Tree
 
@@ -108,7 +101,9 @@ class Clusters:
         n = len(distances)
         self.distances, self.label = distances, np.zeros(n, dtype=int)
         pairs = np.flatnonzero(np.triu(np.ones((n, n), dtype=bool), 1))
-        self.longest_first = pairs[np.argsort(-distances.take(pairs), kind="stable")]
+        keys = -distances.take(pairs)
+        tied = not np.diff(np.sort(keys)).all()  # only then is the slower, stable sort needed
+        self.longest_first = pairs[keys.argsort(stable=tied)]
         self.sums, self.summed_at = np.zeros(n), np.full(n, np.inf)
 
     def widest(self) -> tuple[Ints, tuple[int, int], float]:

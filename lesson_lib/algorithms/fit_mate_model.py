@@ -1,7 +1,7 @@
 """Learn CLICK's five parameters, from known mates or by EM (lecture notes 4.1.2)."""
 
 import warnings
-from dataclasses import dataclass
+from math import nextafter
 from typing import NamedTuple
 
 import numpy as np
@@ -26,31 +26,26 @@ class Fit(NamedTuple):
     log_likelihood: float  # the mean over pairs
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     pairs: Tally
     genes: int
 
 
-@dataclass(frozen=True, eq=False)
 class Sorted(Step):
     z: Floats  # for each bin of pairs, the probability that they are mates
     known: bool  # or only a guess
 
 
-@dataclass(frozen=True, eq=False)
 class Estimated(Step):
     model: MateModel
     part: str = "all"
 
 
-@dataclass(frozen=True, eq=False)
 class Expected(Step):
     z: Floats
     log_likelihood: float
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     gain: float
 
@@ -119,16 +114,16 @@ def em(pairs: Tally, guess: float = 0.1, most_p: float = 1) -> Run[Fit]:
 
 def estimate(pairs: Tally, z: Floats, most_p: float = 1) -> MateModel:
     """Each pair counts as z of a mate and 1 - z of a non-mate."""
-    kinds = []
-    for count in z * pairs.counts, (1 - z) * pairs.counts:
-        share = count / count.sum()
-        mu = share @ pairs.values
-        sigma = np.sqrt(share @ ((pairs.values - mu) ** 2 + pairs.variances))
-        kinds.append((mu, max(sigma, LEAST_SIGMA * np.ptp(pairs.values)), count.sum()))
+    counts = np.array([z, 1 - z]) * pairs.counts  # a row for each kind
+    total = counts.sum(axis=1)
+    mu = counts @ pairs.values / total
+    variance = np.vecdot(counts, (pairs.values - mu[:, None]) ** 2 + pairs.variances) / total
+    sigma = np.maximum(np.sqrt(variance), LEAST_SIGMA * np.ptp(pairs.values))
+    kinds = zip(mu.tolist(), sigma.tolist(), total.tolist(), strict=True)
     (mu_f, sigma_f, others), (mu_t, sigma_t, mates) = sorted(kinds)  # mates have the higher mean
     p = min(mates / (mates + others), most_p)
-    mu_t = max(mu_t, np.nextafter(mu_f, np.inf))  # symmetric data can make the two equal
-    return MateModel(*map(float, (p, mu_t, sigma_t, mu_f, sigma_f)))
+    mu_t = max(mu_t, nextafter(mu_f, np.inf))  # symmetric data can make the two equal
+    return MateModel(p, mu_t, sigma_t, mu_f, sigma_f)
 
 
 def top_share(pairs: Tally, share: float) -> Floats:

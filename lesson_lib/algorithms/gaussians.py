@@ -1,8 +1,10 @@
 """The two halves of EM for a mixture of Gaussians. Matrices have one row a component."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+from scipy.linalg.blas import dtrmm
 
 from ..data.tables import Floats
 from .points import Points
@@ -35,9 +37,8 @@ class Gaussians:
         if self.axes is None:
             squared = points.squared_distances(self.means) / self.variances
         else:
-            rulers = self.axes / np.sqrt(self.variances[:, None])
-            scaled = ((points.x - mu) @ ruler for mu, ruler in zip(self.means, rulers, strict=True))
-            squared = np.array([np.vecdot(u, u) for u in scaled])
+            rulers = np.linalg.qr((self.axes / np.sqrt(self.variances[:, None])).mT, "r")
+            squared = np.array([*map(partial(_measured, points.x), self.means, rulers)])
         log_volume = points.m * np.log(2 * np.pi * self.variances).mean(axis=1, keepdims=True)
         return -0.5 * (squared + log_volume)
 
@@ -79,7 +80,17 @@ def least(variances: Floats, floor: float) -> Floats:
     return np.maximum(floor, 1e-14 * variances.max(axis=1, keepdims=True))
 
 
+def _measured(x: Floats, mean: Floats, ruler: Floats) -> Floats:
+    """|ruler (x - mean)|² for each gene. A speed trick: `ruler` has been turned until it is
+    triangular, which changes no length and halves the multiplications."""
+    scaled = dtrmm(1, ruler, (x - mean).T, overwrite_b=True).T
+    return np.vecdot(scaled, scaled)
+
+
 def _scatter(x: Floats, share: Floats, mean: Floats) -> Floats:
     """The sum over genes of share (x - mean)(x - mean)'."""
-    weighted = (x[share > 0] - mean) * np.sqrt(share[share > 0, None])
+    genes = share.nonzero()[0]
+    weighted = x[genes]
+    weighted -= mean
+    weighted *= np.sqrt(share[genes, None])
     return weighted.T @ weighted

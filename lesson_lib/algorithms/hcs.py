@@ -21,31 +21,26 @@ class Subgraphs:
     labels: pd.Series
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     edges: Mask
     threshold: float
 
 
-@dataclass(frozen=True, eq=False)
 class CutFound(Step):
     part: Ints
     side: Mask
     size: int
 
 
-@dataclass(frozen=True, eq=False)
 class Kept(Step):
     part: Ints
 
 
-@dataclass(frozen=True, eq=False)
 class Split(Step):
     halves: tuple[Ints, Ints]
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     labels: Ints
 

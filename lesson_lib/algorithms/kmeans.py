@@ -2,15 +2,18 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..data.tables import Floats, Ints, Table
 from ..errors import check_count
-from .points import TIE, Points, first_least
+from .points import Points, first_least
 from .starts import draw_starts
-from .steps import Algorithm, Run, Step
+from .steps import Algorithm, Replay, Run, Step
+from .ties import TIE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,25 +30,21 @@ class KMeans:
         return f"k-means: clusters of {sizes}, cost {self.cost:.5g}{ending}"
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     points: Points
     centres: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Assigned(Step):
     labels: Ints
     centres: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Moved(Step):
     labels: Ints
     centres: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     labels: Ints
     centres: Floats
@@ -71,15 +70,15 @@ def kmeans(
     check_run(restarts, seed, max_iter)
     if start is None or isinstance(start, str):
         way = "k-means++" if start is None else start
-        centres = best_start(points, draw_starts(points, k, way, restarts, seed), max_iter)
+        starts = draw_starts(points, k, way, restarts, seed)
     else:
-        centres = points.as_centres(start, k)
-    labels, centres, converged, iterations = yield from lloyd.run(points, centres, max_iter)
-    if not converged:
+        starts = [points.as_centres(start, k)]
+    best = cheapest_run(points, starts, max_iter)
+    yield Replay(lloyd.run(points, best.start, max_iter))
+    if not best.converged:
         warn_of_limit("k-means", max_iter)
-    named = pd.Series(labels, index=points.names, name="cluster")
-    total = cost(points, labels, centres)
-    return KMeans(named, points.as_profiles(centres), total, converged, iterations)
+    labels = pd.Series(best.labels, index=points.names, name="cluster")
+    return KMeans(labels, points.as_profiles(best.centres), best.cost, best.converged, best.moves)
 
 
 @Algorithm
@@ -120,12 +119,22 @@ def cost(points: Points, labels: Ints, centres: Floats) -> float:
     return float(points.squared_distances(centres)[labels, np.arange(points.n)].sum())
 
 
-def best_start(points: Points, starts: list[Floats], max_iter: int) -> Floats:
-    """The start whose run ends at the least cost."""
-    if len(starts) == 1:
-        return starts[0]
-    costs = [cost(points, *lloyd(points, start, max_iter)[:2]) for start in starts]
-    return starts[int(first_least(np.array(costs)))]
+class Trial(NamedTuple):
+    start: Floats
+    labels: Ints
+    centres: Floats
+    converged: bool
+    moves: int
+    cost: float
+
+
+def cheapest_run(points: Points, starts: list[Floats], max_iter: int) -> Trial:
+    def trial(start: Floats) -> Trial:
+        labels, centres, converged, moves = lloyd(points, start, max_iter)
+        return Trial(start, labels, centres, converged, moves, cost(points, labels, centres))
+
+    # A later run must be cheaper by more than rounding.
+    return reduce(lambda a, b: b if b.cost < a.cost * (1 - TIE) else a, map(trial, starts))
 
 
 def check_run(restarts: int, seed: int, max_iter: int) -> None:

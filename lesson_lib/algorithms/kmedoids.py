@@ -10,8 +10,9 @@ from ..data.matrices import as_distances
 from ..data.tables import Floats, Ints, Table, quoted
 from ..errors import InputError, check_choice, check_count
 from .medoid_costs import MedoidCosts
-from .points import TIE, first_least, refuse_too_few
+from .points import first_least, refuse_too_few
 from .steps import Algorithm, Run, Step
+from .ties import TIE
 
 MOST_GENES = 15_000
 MOST_MEDOIDS = 500
@@ -28,20 +29,17 @@ class KMedoids:
         return f"k-medoids: clusters of {sizes} round {self.medoids.tolist()}, cost {self.cost:.5g}"
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     medoids: tuple[int, ...]
     names: pd.Index
     distances: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Added(Step):
     medoids: tuple[int, ...]
     offers: Floats  # the cost that each gene would have left
 
 
-@dataclass(frozen=True, eq=False)
 class Priced(Step):
     medoids: tuple[int, ...]
     offers: Floats  # the cost after each gene's best swap
@@ -49,12 +47,10 @@ class Priced(Step):
     cluster: int
 
 
-@dataclass(frozen=True, eq=False)
 class Swapped(Step):
     medoids: tuple[int, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     medoids: tuple[int, ...]
 
@@ -63,10 +59,10 @@ class Finished(Step):
 def kmedoids(D: Table, k: int, start: Any = None, *, seed: int = 0) -> Run[KMedoids]:
     """Pick the k genes that the rest are closest to. `start` is k genes' names, or "random"."""
     distances, names = as_distances(D, "kmedoids", MOST_GENES)
-    costs = MedoidCosts(distances)
 
     #: Start with the medoids given, if any
     medoids = _first_medoids(start, k, names, seed)
+    costs = MedoidCosts(distances, k)
     yield Start(tuple(medoids), names, distances)
 
     #: Until there are k, add the gene that helps most

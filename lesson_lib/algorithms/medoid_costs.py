@@ -9,58 +9,56 @@ import numpy as np
 
 from ..data.tables import Floats, Ints
 
-BLOCK = 16  # rows at a time, which stay in the processor's cache
+BLOCK = 50_000  # distances at a time, which stay in the processor's cache
 
 
 class MedoidCosts:
-    def __init__(self, distances: Floats) -> None:
-        self.distances, self.everyone = distances, np.zeros(len(distances), dtype=np.intp)
-        self.paid, self.extra = BandSums(distances), BandSums(distances)
+    def __init__(self, distances: Floats, k: int) -> None:
+        self.distances = distances
+        self.if_kept, self.if_lost = CappedSums(distances, k), CappedSums(distances, k)
 
     def after_adding(self, medoids: list[int]) -> Floats:
         """The cost with each gene as one more medoid; infinite for those that already are."""
         if not medoids:
             return self.distances @ np.ones(len(self.distances))
-        nearest = self.distances[medoids].min(axis=0)
-        costs = self.paid.sums(1, self.everyone, np.zeros_like(nearest), nearest)[0].copy()
+        to_medoids = self.distances[medoids]
+        costs = self.if_kept.sums(to_medoids.argmin(axis=0), to_medoids.min(axis=0)).sum(axis=0)
         costs[medoids] = np.inf
-        return costs
+        return np.maximum(costs, 0)
 
     def after_swapping(self, medoids: list[int]) -> Floats:
         """The cost with the medoid of each row replaced by the gene of each column."""
-        to_medoids = np.vstack([self.distances[medoids], np.full(len(self.distances), np.inf)])
-        nearest, second = np.partition(to_medoids, 1, axis=0)[:2]
-        extra = self.extra.sums(len(medoids), to_medoids.argmin(axis=0), nearest, second)
-        return np.maximum(self.after_adding(medoids) + extra, 0)
+        costs, others = self.after_adding(medoids), self.distances[medoids]
+        cluster = others.argmin(axis=0)
+        others[cluster, np.arange(len(cluster))] = np.inf
+        extra = self.if_lost.sums(cluster, others.min(axis=0)) - self.if_kept.total
+        return np.maximum(costs + extra, 0)
 
 
-class BandSums:
-    """For each group and column c, the sum over its genes i of clip(D[i, c], low, high) - low."""
+class CappedSums:
+    """For each cluster and each column c, the sum over its genes i of min(D[i, c], cap[i])."""
 
-    def __init__(self, distances: Floats) -> None:
-        self.distances = distances
-        self.last: tuple[Ints, Floats, Floats] | None = None
-        self.largest = 0.0  # of the bands added since the sums were last made afresh
+    def __init__(self, distances: Floats, k: int) -> None:
+        self.distances, self.total = distances, np.zeros((k, len(distances)))
+        self.cluster, self.cap = np.full(len(distances), -1), np.zeros(len(distances))
+        self.largest = 0.0  # of the caps since the sums were last made afresh
 
-    def sums(self, count: int, group: Ints, low: Floats, high: Floats) -> Floats:
-        now, n = (group, low, high), len(group)
-        changed = np.flatnonzero(np.not_equal(now, self.last or -1).any(axis=0))
+    def sums(self, cluster: Ints, cap: Floats) -> Floats:
+        changed = np.flatnonzero((cluster != self.cluster) | (cap != self.cap))
         # Taking away a far outlier's share would leave only its rounding error.
-        if not self.last or 2 * len(changed) > n or self.largest > 1e3 * np.median(high):
-            self.total, self.largest, changed = np.zeros((count, n)), 0.0, np.arange(n)
+        if 2 * len(changed) > len(cap) or self.largest > 1e3 * np.sort(cap)[len(cap) // 2]:
+            self.total[:], self.largest, changed = 0, 0.0, np.arange(len(cap))
         else:
-            self._add(-1, changed, *self.last)
-        self._add(+1, changed, *now)
-        self.last, self.largest = now, max(self.largest, high.max())
+            self._add(-1.0, changed)
+        self.cluster, self.cap, self.largest = cluster, cap, max(self.largest, cap.max())
+        self._add(+1.0, changed)
         return self.total
 
-    def _add(self, sign: int, genes: Ints, group: Ints, low: Floats, high: Floats) -> None:
-        signs = np.full(BLOCK, float(sign))
-        for label in np.unique(group[genes]):
-            members = genes[group[genes] == label]
-            for first in range(0, len(members), BLOCK):
-                rows = members[first : first + BLOCK]
-                block = self.distances[rows]
-                block.clip(low[rows, None], high[rows, None], out=block)
-                self.total[label] += signs[: len(rows)] @ block
-            self.total[label] -= sign * low[members].sum()
+    def _add(self, sign: float, genes: Ints) -> None:
+        genes, height = genes[self.cluster[genes].argsort()], 1 + BLOCK // len(self.cap)
+        for first in range(0, len(genes), height):
+            rows = genes[first : first + height]
+            block, own = self.distances[rows], self.cluster[rows]
+            np.minimum(block, self.cap[rows, None], out=block)
+            low, high = own[0], own[-1] + 1
+            self.total[low:high] += sign * (np.arange(low, high)[:, None] == own) @ block

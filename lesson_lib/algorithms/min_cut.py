@@ -1,7 +1,5 @@
 """The lightest way to cut a graph in two, by the method of Stoer and Wagner (notes 4.1.3)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -15,35 +13,29 @@ MOST_VERTICES = 2_000
 BY_HAND = 12  # a graph this small is stepped without the speed tricks
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     weights: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Began(Step):
     group: Ints  # the merged vertex that each original one is in
 
 
-@dataclass(frozen=True, eq=False)
 class Added(Step):
     vertex: int
     tie: float
 
 
-@dataclass(frozen=True, eq=False)
 class Compared(Step):
     cut: Cut
     best: Cut
 
 
-@dataclass(frozen=True, eq=False)
 class Merged(Step):
     group: Ints
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     best: Cut
 

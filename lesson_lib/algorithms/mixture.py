@@ -7,13 +7,13 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from ..data.tables import Floats, Ints, Table
+from ..data.tables import Floats, Table
 from ..errors import InputError, check_choice, check_number
 from .gaussians import Gaussians, expect, least, refit_means, refit_variances
-from .kmeans import check_run, cost, lloyd, warn_of_limit
+from .kmeans import cheapest_run, check_run, warn_of_limit
 from .points import Points, first_least
 from .starts import draw_starts
-from .steps import Algorithm, Run, Step
+from .steps import Algorithm, Replay, Run, Step
 
 MOST_FOR_FULL = 500  # conditions
 FLOOR = 1e-8  # the least variance, as a share of a typical gene's
@@ -46,7 +46,6 @@ class Mixture:
         )
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     model: Gaussians
     points: Points
@@ -54,28 +53,23 @@ class Start(Step):
     floor: float
 
 
-@dataclass(frozen=True, eq=False)
 class Expected(Step):
     model: Gaussians  # the responsibilities follow from it, so they are not kept
     log_likelihood: float
 
 
-@dataclass(frozen=True, eq=False)
 class NewWeights(Step):
     model: Gaussians
 
 
-@dataclass(frozen=True, eq=False)
 class NewMeans(Step):
     model: Gaussians
 
 
-@dataclass(frozen=True, eq=False)
 class NewVariances(Step):
     model: Gaussians
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     model: Gaussians
     z: Floats
@@ -105,12 +99,16 @@ def gaussian_mixture(
     check_run(restarts, seed, max_iter)
     _check_model(points, covariance, tol)
     drawn = draw_starts(points, k, "k-means++", restarts, seed) if start is None else []
-    means = _best_kmeans(points, drawn)[1] if drawn else points.as_centres(start, k)
-    floor = FLOOR * _typical_variance(points, means)
+    means = cheapest_run(points, drawn, 100).centres if drawn else points.as_centres(start, k)
+    floor, end = FLOOR * _typical_variance(points, means), None
     if len(drawn) > 1:
         others = _other_starts(points, drawn, covariance, seed)
-        means = _most_promising(points, means, others, covariance, floor, tol)
-    end = yield from em.run(points, means, covariance, floor, max_iter, tol)
+        means, end = _most_promising(points, means, others, covariance, floor, tol)
+    run = em.run(points, means, covariance, floor, max_iter, tol)
+    if end and end.converged and end.iterations <= max_iter:
+        yield Replay(run)
+    else:
+        end = yield from run
     if not end.converged:
         warn_of_limit("EM", max_iter)
     return Mixture(
@@ -173,11 +171,6 @@ def collapsed(model: Gaussians, floor: float) -> tuple[int, ...]:
     return tuple(np.flatnonzero(flat | (model.weights == 0)).tolist())
 
 
-def _best_kmeans(points: Points, starts: list[Floats]) -> tuple[Ints, Floats]:
-    runs = [lloyd(points, centres, 100)[:2] for centres in starts]
-    return runs[int(first_least(np.array([cost(points, *run) for run in runs])))]
-
-
 def _other_starts(
     points: Points, drawn: list[Floats], covariance: str, seed: int
 ) -> Iterator[Floats]:
@@ -187,7 +180,7 @@ def _other_starts(
         directions, widths, _ = np.linalg.svd(points.x - points.x.mean(axis=0), full_matrices=False)
         even = Points(directions[:, widths > 1e-6 * widths[0]], 1)
         starts = draw_starts(even, len(drawn[0]), "k-means++", len(drawn), seed)
-        yield points.means(_best_kmeans(even, starts)[0])
+        yield points.means(cheapest_run(even, starts, 100).labels)
 
 
 def _most_promising(
@@ -197,18 +190,19 @@ def _most_promising(
     covariance: str,
     floor: float,
     tol: float,
-) -> Floats:
-    """Keep the first start unless a brief run from another beats its finished run."""
+) -> tuple[Floats, Finished | None]:
+    """The first start and the end of its run, unless a brief run from another start beats that."""
     end = em(points, first, covariance, floor, 1000, tol)
     if end.iterations <= 3 and end.z.max(axis=0).min() > 0.99:
-        return first  # the clusters of k-means leave no gene in doubt
+        return first, end  # the clusters of k-means leave no gene in doubt
     starts = [first, *others]
     trials = (em(points, means, covariance, floor, 50, max(tol, 1e-4)) for means in starts[1:])
     # A collapse inflates the likelihood, so it counts against a start.
     scores = [(len(collapsed(e.model, floor)), e.log_likelihood) for e in chain([end], trials)]
     faults, fits = np.transpose(scores)
     fits[faults > faults.min()] = -np.inf
-    return starts[np.argmax(fits > fits.max() - 1e-4 * points.n)]
+    best = np.argmax(fits > fits.max() - 1e-4 * points.n)
+    return starts[best], end if best == 0 else None
 
 
 def _typical_variance(points: Points, means: Floats) -> float:

@@ -1,6 +1,5 @@
 """Neighbour joining (Saitou and Nei 1987; lecture notes 4.2.2)."""
 
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -18,14 +17,12 @@ MOST_TAXA = 5_000
 Distance = TypeVar("Distance", float, Floats)
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     rule: str
     matrix: Snapshot | None
 
 
-@dataclass(frozen=True, eq=False)
 class Picked(Step):
     r: int
     s: int
@@ -35,19 +32,16 @@ class Picked(Step):
     total_s: float
 
 
-@dataclass(frozen=True, eq=False)
 class Joined(Step):
     length_r: float
     length_s: float
 
 
-@dataclass(frozen=True, eq=False)
 class Updated(Step):
     example: Update | None
     matrix: Snapshot | None
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     tree: UnrootedTree
 

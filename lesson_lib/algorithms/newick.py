@@ -25,11 +25,8 @@ def newick(
             parts.append("(")
             closing = ")" + (notes[item] if notes else "")
             for number, (child, length) in enumerate(reversed(branches[item])):
-                todo += [
-                    "," if number else closing,
-                    "" if length is None else f":{float(length)!r}",
-                    child,
-                ]
+                span = "" if length is None else f":{float(length)!r}"
+                todo += ["," if number else closing, span, child]
     return "".join(parts)
 
 

@@ -1,7 +1,6 @@
 """Shrinking and growing one submatrix (notes 4.4.1). A node is a row or a column."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -12,25 +11,23 @@ from ..measures.residues import NO_GAPS
 from .bicluster import Bicluster, as_searchable, check_limits, marks_of
 from .running_scores import RunningScores
 from .steps import Algorithm, Run, Step
-from .submatrix import COLUMNS, ROWS, TIE, Submatrix, gap_free
+from .submatrix import COLUMNS, ROWS, Submatrix, gap_free
+from .ties import TIE
 
 MANY = 100  # fewer rows or columns than this are too precious to delete in bulk
 MOST_NAIVE_CELLS = 4_000
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     frame: pd.DataFrame
     block: Submatrix
     delta: float | None
 
 
-@dataclass(frozen=True, eq=False)
 class Scored(Step):
     H: float
 
 
-@dataclass(frozen=True, eq=False)
 class Move(Step):
     """These rows or columns get this mark: 0 to go, 1 to join, -1 to join inverted."""
 
@@ -51,14 +48,12 @@ class Fitting(Move):
     """All the outsiders that score at most H."""
 
 
-@dataclass(frozen=True, eq=False)
 class Bulk(Move):
     """All the members that score above alpha H."""
 
     alpha: float = 1
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     found: list[Bicluster]
 

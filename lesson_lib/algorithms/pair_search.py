@@ -9,7 +9,8 @@ import numpy as np
 
 from ..data.tables import Floats
 from ..errors import InputError
-from .shrinking import TIE, ShrinkingMatrix
+from .shrinking import ShrinkingMatrix
+from .ties import TREE_TIE
 
 
 class LeastD(ShrinkingMatrix):
@@ -23,7 +24,7 @@ class LeastD(ShrinkingMatrix):
             least = self.floor.item(self.floor.argmin())
             if not abs(least) < np.inf:
                 raise InputError(f"The linkage rule gave a distance of {least}; it must be finite.")
-            tied = least + TIE * abs(least)
+            tied = least + TREE_TIE * abs(least)
             r = int((self.floor <= tied).argmax())
             scores = self.scores(r)
             best = scores.item(scores.argmin())

@@ -6,29 +6,22 @@ from scipy.spatial.distance import cdist
 
 from ..data.tables import Floats, Ints, Table, as_frame, as_table
 from ..errors import InputError, check_count
+from ..measures.euclidean import Cloud
+from .ties import TIE
 
 MOST_CENTRES = 1000
 MOST_PAIRS = 50_000_000  # of a gene and a centre
 FEW = 20_000  # multiplications; below this, a speed trick costs more than it saves
-TIE = 1e-9  # relative; values this close are equal, so that rounding never settles a tie
 
 
-class Points:
-    """`x` holds the rows less `origin`, a point among them, so that a shift costs no digits."""
-
+class Points(Cloud):
     def __init__(self, table: Table, k: int) -> None:
         check_count("k", k, 1)
         check_pairs(table, k)
         frame = as_table(table, gaps=False)
-        values, (self.n, self.m) = frame.to_numpy(), frame.shape
-        self.names, self.conditions = frame.axes
-        sample = np.sort(values[:: 1 + self.n // 32], axis=0)
-        self.origin = sample[len(sample) // 2]
-        self._padded = np.empty((self.n, self.m + 2))  # x, 1 and |x|², for `_by_product`
-        self.x = np.subtract(values, self.origin, out=self._padded[:, :-2])
-        self.squares = np.vecdot(self.x, self.x)
+        super().__init__(frame.to_numpy())
+        (self.n, self.m), (self.names, self.conditions) = frame.shape, frame.axes
         self.typical = np.partition(self.squares, self.n // 2)[self.n // 2]
-        self._padded[:, -2], self._padded[:, -1] = 1, self.squares
         self._latest: tuple[Floats, Floats] = np.empty(0), np.empty(0)
         self._sums: tuple[Ints, Floats] = np.full(self.n, -1), np.empty(0)
         self._check_room_for(k)
@@ -39,10 +32,10 @@ class Points:
             return cdist(centres, self.x, "sqeuclidean")
         last, squared = self._latest
         if last.shape != centres.shape or (moved := (last != centres).any(axis=1)).all():
-            squared = self._by_product(centres)
+            squared = self._measure(centres)
         elif moved.any():
             squared = squared.copy()
-            squared[moved] = self._by_product(centres[moved])
+            squared[moved] = self._measure(centres[moved])
         self._latest = centres, squared
         return squared
 
@@ -59,12 +52,8 @@ class Points:
         self._sums = labels, sums
         return sums / sizes[:, None]
 
-    def _by_product(self, c: Floats) -> Floats:
-        """A speed trick: |x - c|² = -2 c·x + |c|² + |x|², which is one matrix product.
-
-        The subtraction loses digits when x is very close to c, so such genes are measured directly.
-        """
-        squared = np.column_stack([-2 * c, np.vecdot(c, c), np.ones(len(c))]) @ self._padded.T
+    def _measure(self, c: Floats) -> Floats:
+        squared = self.by_product(c)
         risky = np.flatnonzero(squared.min(axis=0) < 1e-4 * self.squares)
         if len(risky):
             squared[:, risky] = cdist(c, self.x[risky], "sqeuclidean")

@@ -24,7 +24,6 @@ class Clustering:
     model: MateModel
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     weights: np.ndarray
@@ -32,19 +31,16 @@ class Start(Step):
     with_prior: bool  # or the weights are the evidence alone
 
 
-@dataclass(frozen=True, eq=False)
 class Cleaned(Step):
     gene: int
     degree: float
 
 
-@dataclass(frozen=True, eq=False)
 class Cored(Step):
     core: Ints
     kernels: list[Ints]
 
 
-@dataclass(frozen=True, eq=False)
 class Screened(Step):
     genes: Ints
     evidence: float
@@ -52,12 +48,10 @@ class Screened(Step):
     label: int  # -1 if the genes fail
 
 
-@dataclass(frozen=True, eq=False)
 class Settled(Step):
     labels: Ints
 
 
-@dataclass(frozen=True, eq=False)
 class Merged(Step):
     kept: int
     gone: int
@@ -65,7 +59,6 @@ class Merged(Step):
     threshold: float
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     labels: Ints
 

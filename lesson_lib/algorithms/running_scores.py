@@ -11,7 +11,8 @@ never raises a column's, so the columns need a second look only when one of them
 
 import numpy as np
 
-from .submatrix import COLUMNS, ROWS, TIE, Submatrix
+from .submatrix import COLUMNS, ROWS, Submatrix
+from .ties import TIE
 
 
 class RunningScores:

@@ -12,7 +12,6 @@ import numpy as np
 from ..data.tables import Floats
 
 SMALL = 14  # up to this many leaves, steps carry a copy of the matrix to draw
-TIE = 1e-12  # values this close, relatively, differ only by rounding
 REPACK = 0.4  # the retired rows are really dropped once only this share is in use
 
 

@@ -27,7 +27,6 @@ class Map:
     nodes: pd.DataFrame  # each node's profile
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     genes: Floats
     conditions: pd.Index
@@ -37,7 +36,6 @@ class Start(Step):
     nodes: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Won(Step):
     iteration: int
     gene: int
@@ -45,7 +43,6 @@ class Won(Step):
     nodes: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Pulled(Step):
     radius: float
     rate: float
@@ -53,7 +50,6 @@ class Pulled(Step):
     nodes: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     node: Ints
     nodes: Floats

@@ -7,10 +7,10 @@ Comments that start with `#:` are its pseudocode: a step belongs to the last one
 import copy
 import functools
 import inspect
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field, replace
 from types import CodeType
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, dataclass_transform
 
 import numpy as np
 
@@ -27,12 +27,25 @@ class Place(NamedTuple):
     steps_after: int = 0
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
+class Record:
+    """Every subclass is a frozen dataclass, with no need to say so."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, eq=False)(cls)
+
+
+class Step(Record):
     place: Place = field(default=Place(), kw_only=True, repr=False)
 
 
 Run = Generator[Step, None, Result]
+
+
+class Replay(Step):
+    """A speed trick: it stands for a run whose result is known, which only `.steps` does again."""
+
+    run: Run[Any]
 
 
 class Algorithm(Generic[Arguments, Result]):
@@ -52,12 +65,19 @@ class Algorithm(Generic[Arguments, Result]):
 
     def steps(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> tuple[Any, ...]:
         """Every step of a run on a private copy of the arguments."""
-        run = self.run(*copy.deepcopy(args), **copy.deepcopy(kwargs))
-        found = [(_read_only(step), _paused_at(run)) for step in run]
+        found = list(_recorded(self.run(*copy.deepcopy(args), **copy.deepcopy(kwargs))))
         return tuple(
             replace(step, place=Place(source, line, number, len(found) - number - 1))
             for number, (step, (source, line)) in enumerate(found)
         )
+
+
+def _recorded(run: Run[Any]) -> Iterator[tuple[Step, tuple[str, int]]]:
+    for step in run:
+        if isinstance(step, Replay):
+            yield from _recorded(step.run)
+        else:
+            yield _read_only(step), _paused_at(run)
 
 
 def _read_only(step: Step) -> Step:

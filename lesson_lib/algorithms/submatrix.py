@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from ..data.tables import Floats, Ints, Mask
 from ..measures.residues import h_of, residues, rounding
+from .ties import TIE
 
 ROWS, COLUMNS = 0, 1  # the two axes
-TIE = 1e-9  # scores within this share of each other count as equal
 Marks = Sequence[NDArray[np.int8]]  # for each axis: 1 a member, -1 an inverted row, 0 an outsider
 
 

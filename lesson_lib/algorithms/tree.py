@@ -10,7 +10,7 @@ import pandas as pd
 from ..data.tables import Floats, Ints, as_table, quoted
 from ..errors import InputError, check_count, check_number
 from .newick import newick
-from .shrinking import TIE
+from .ties import TREE_TIE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,7 +68,7 @@ class Tree:
             kept = np.arange(2 * n - 1) < 2 * n - k
         elif height is not None:
             check_number("height", height)
-            kept = self.heights <= height + TIE * abs(height)
+            kept = self.heights <= height + TREE_TIE * abs(height)
             kept[:n] = True
             for node, pair in self.children.items():
                 kept[node] &= kept[pair].all()  # a centroid tree can join low on top of a high join

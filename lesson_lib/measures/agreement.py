@@ -1,6 +1,5 @@
 """How well a clustering matches a known one, by counting pairs (lecture notes 4.1.3)."""
 
-from dataclasses import dataclass
 from math import sqrt
 from typing import NamedTuple
 
@@ -31,20 +30,17 @@ class PairCounts(NamedTuple):
         return sqrt((self.only_truth + self.only_found) / (self.both + self.only_truth))
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     truth: Ints
     found: Ints
 
 
-@dataclass(frozen=True, eq=False)
 class Mates(Step):
     sizes: Ints
     pairs: int
 
 
-@dataclass(frozen=True, eq=False)
 class Counted(Step):
     counts: PairCounts
 

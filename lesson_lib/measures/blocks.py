@@ -20,7 +20,7 @@ def symmetric_matrix(size: int, band: Band, diagonal: float) -> Floats:
         rows, columns = slice(start, start + HEIGHT), slice(start, size)
         values = band(rows, columns)
         matrix[rows, columns], matrix[columns, rows] = values, values.T
-        corner = np.triu(values[:, :HEIGHT], 1)
-        matrix[rows, rows] = corner + corner.T
+        corner = values[:, :HEIGHT]  # it holds each of its pairs twice, perhaps rounded differently
+        matrix[rows, rows] = np.minimum(corner, corner.T)
     np.fill_diagonal(matrix, diagonal)
     return matrix

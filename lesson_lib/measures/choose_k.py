@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..algorithms.mixture import gaussian_mixture
 from ..data.labels import singletons_apart
-from ..data.tables import Floats, Ints, Table, as_table
+from ..data.tables import Ints, Table, as_table
 from ..errors import InputError, check_count
 from ..progress import progress
 from .distances import distances
@@ -46,11 +46,8 @@ def choose_k(
     with progress("Choosing k", log_W.size) as done:
         for row, data in enumerate([frame, *structureless(frame, references, seed)]):
             for column, k in enumerate(tried):
-                labels = (
-                    singletons_apart(labels_by(cluster, data, k))
-                    if k > 1
-                    else np.zeros(len(data), int)
-                )
+                given = labels_by(cluster, data, k) if k > 1 else np.zeros(len(data), int)
+                labels = singletons_apart(given)
                 log_W[row, column] = np.log(within_squares(data, labels))
                 found.setdefault(k, labels)
                 done.update()
@@ -82,11 +79,11 @@ def within_squares(frame: pd.DataFrame, labels: Ints) -> float:
 def structureless(frame: pd.DataFrame, count: int, seed: int) -> Iterator[pd.DataFrame]:
     """Uniform points in a box that just holds the data, lined up with its principal axes."""
     random, centre = np.random.default_rng(seed), frame.to_numpy().mean(axis=0)
-    axes: Floats = np.linalg.svd(frame.to_numpy() - centre, full_matrices=False)[2]
-    axes *= np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[
-        :, None
-    ]  # one sign everywhere
-    turned = (frame.to_numpy() - centre) @ axes.T
+    centred = frame.to_numpy() - centre
+    axes = np.linalg.svd(centred, full_matrices=False)[2]
+    largest = axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)]
+    axes *= np.sign(largest)[:, None]  # or an axis could point either way, by machine
+    turned = centred @ axes.T
     for _ in range(count):
         box = random.uniform(turned.min(axis=0), turned.max(axis=0), turned.shape)
         yield pd.DataFrame(box @ axes + centre, index=frame.index, columns=frame.columns)
@@ -95,9 +92,7 @@ def structureless(frame: pd.DataFrame, count: int, seed: int) -> Iterator[pd.Dat
 def first_peak(scores: pd.DataFrame) -> int:
     """The least k whose gap is within one standard error of the next one's (Tibshirani et al.)."""
     gap, error = scores["gap"], scores["gap_error"]
-    peaks = (
-        k for k, following in pairwise(scores.index) if gap[k] >= gap[following] - error[following]
-    )
+    peaks = (k for k, after in pairwise(scores.index) if gap[k] >= gap[after] - error[after])
     return next(peaks, scores.index[-1])
 
 

@@ -26,10 +26,8 @@ class Consensus:
     shares: list[float]
 
     def __repr__(self) -> str:
-        return (
-            f"Consensus of {len(self.names)} leaves, with {len(self.shares) - 1} groups below "
-            "the root"
-        )
+        groups = len(self.shares) - 1
+        return f"Consensus of {len(self.names)} leaves, with {groups} groups below the root"
 
     @property
     def support(self) -> dict[frozenset[Any], float]:

@@ -22,14 +22,14 @@ def unit_rows(values: Floats, centre: bool = True) -> Floats:
 
 def fingerprints(frame: pd.DataFrame) -> Floats:
     """Rows whose dot product is Pearson's r, once each gap is filled with its gene's mean."""
-    _check_genes(frame, centre=True)
+    check_genes(frame)
     return unit_rows(frame.to_numpy())
 
 
 def correlation(frame: pd.DataFrame, metric: str) -> Band:
     """A function that correlates one slice of the genes with another."""
     values, centre = frame.to_numpy(), metric != "uncentered"
-    least = _check_genes(frame, centre)
+    least = check_genes(frame, centre, " or, if the table has so few conditions, use 'euclidean'")
     if metric == "spearman":
         values = frame.rank(axis=1).to_numpy()
     units = unit_rows(values, centre)
@@ -42,16 +42,13 @@ def correlation(frame: pd.DataFrame, metric: str) -> Band:
     return band
 
 
-def _check_genes(frame: pd.DataFrame, centre: bool) -> int:
+def check_genes(frame: pd.DataFrame, centre: bool = True, otherwise: str = "") -> int:
     """Refuse genes that have no correlation. Returns how many values a correlation needs."""
     values = frame.to_numpy()
     least = 3 if centre else 2  # with fewer conditions a correlation can only be 1 or -1
-    refuse_genes(
-        frame,
-        (~np.isnan(values)).sum(axis=1) < least,
-        f"has fewer than {least} values, too few for a correlation",
-        "Drop such genes or, if the table has so few conditions, use 'euclidean'.",
-    )
+    few = (~np.isnan(values)).sum(axis=1) < least
+    problem = f"has fewer than {least} values, too few for a correlation"
+    refuse_genes(frame, few, problem, f"Drop such genes{otherwise}.")
     refuse_genes(frame, _undefined(values, centre), "is flat, so it has no correlation", DROP_FLAT)
     return least
 

@@ -10,6 +10,7 @@ from ..data.tables import LARGEST, Floats, Table, as_frame, as_table, refuse_gap
 from ..errors import InputError, check_choice, check_size
 from .blocks import Band, symmetric_matrix
 from .correlation import CORRELATIONS, correlation
+from .euclidean import Cloud
 
 METRICS = (*CORRELATIONS, "euclidean", "manhattan", "hamming")
 MOST_GENES = 15_000
@@ -35,7 +36,8 @@ def distances(table: Table, metric: str = "pearson") -> pd.DataFrame:
     if metric == "hamming":
         frame = as_frame(table)
         refuse_gaps(frame, "Drop that gene, or give gaps a category of their own.")
-        frame = frame if frame.isin([np.inf, -np.inf]).sum().sum() == 0 else as_table(frame)
+        if frame.isin([np.inf, -np.inf]).any(axis=None):
+            as_table(frame)  # which refuses it
         values = pd.factorize(frame.to_numpy().ravel())[0].reshape(frame.shape).astype(float)
     else:
         frame = as_table(table, gaps=False)
@@ -52,21 +54,14 @@ def _one_minus(similarity: Band, rows: slice, columns: slice) -> Floats:
 
 
 def _euclidean(values: Floats) -> Band:
-    """A speed trick: |x - y|² = |x|² - 2 x·y + |y|², which is one matrix product.
-
-    That subtraction loses digits when x and y are close together but far from the origin. So the
-    origin moves into the data, and a gene that still has such a neighbour is measured directly.
-    """
     if 0 < np.abs(values).max() < 1 / LARGEST:
         raise InputError("The values are too small to square. Multiply the table by 1e100 first.")
-    x = values - np.quantile(values[:101], 0.5, axis=0, method="lower")  # whole numbers stay whole
-    squares, ones = (x**2).sum(axis=1), np.ones(len(x))
-    left, right = np.column_stack([squares, -2 * x, ones]), np.column_stack([ones, x, squares])
+    cloud = Cloud(values)
 
     def band(rows: slice, columns: slice) -> Floats:
-        squared = left[rows] @ right[columns].T
+        squared = cloud.by_product(cloud.x[rows], columns)
         np.fill_diagonal(squared, np.inf)
-        risky = squared.min(axis=1) < 1e-2 * squares[rows]
+        risky = squared.min(axis=1) < 1e-2 * cloud.squares[rows]  # too close for the product
         squared[risky] = cdist(values[rows][risky], values[columns], "sqeuclidean")
         return np.sqrt(squared, out=squared)
 

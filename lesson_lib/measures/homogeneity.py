@@ -10,10 +10,9 @@ import pandas as pd
 
 from ..data.labels import Labels, as_labels, singletons_apart
 from ..data.matrices import as_similarities
-from ..data.prepare import DROP_FLAT
 from ..data.tables import Ints, Table, as_table, is_flat, quoted, refuse_genes
 from ..errors import InputError, check_number
-from .correlation import unit_rows
+from .correlation import check_genes, unit_rows
 from .distances import MOST_GENES, similarities
 
 
@@ -36,7 +35,7 @@ def homogeneity(table: Table, labels: Labels) -> Homogeneity:
     """The correlation of each gene with its cluster's fingerprint. Higher is better."""
     genes, cluster = _clustered(table, labels)
     values = genes.to_numpy()
-    own = np.where(np.isnan(values), np.nan, fingerprints(genes, cluster).to_numpy()[cluster])
+    own = np.where(np.isnan(values), np.nan, mean_profiles(genes, cluster).to_numpy()[cluster])
     refuse_genes(
         genes, is_flat(own), "has values only where its cluster's mean is flat", "Drop it."
     )
@@ -50,7 +49,7 @@ def separation(table: Table, labels: Labels) -> Separation:
     sizes = np.bincount(cluster)
     if len(sizes) < 2:
         raise InputError("Separation is undefined: labels has only one cluster.")
-    r = similarities(fingerprints(genes, cluster)).to_numpy()
+    r = similarities(mean_profiles(genes, cluster)).to_numpy()
     different = ~np.eye(len(sizes), dtype=bool)
     average = np.average(r[different], weights=np.outer(sizes, sizes)[different])
     return Separation(float(average), float(r[different].max()))
@@ -65,19 +64,18 @@ def threshold_scores(S: Table, labels: Labels, threshold: float) -> ThresholdSco
     cluster = singletons_apart(as_labels(labels, names).to_numpy())
     check_number("threshold", threshold)
     together = cluster[:, None] == cluster
-    kinds = {"mates": np.triu(together, 1), "non-mates": np.triu(~together, 1)}
-    for kind, pairs in kinds.items():
+    shares = []
+    for kind, pairs in ("mates", np.triu(together, 1)), ("non-mates", np.triu(~together, 1)):
         if not pairs.any():
             raise InputError(
                 f"The threshold scores are undefined: labels makes no two genes {kind}."
             )
-    return ThresholdScores(
-        *(float((similarity[pairs] > threshold).mean()) for pairs in kinds.values())
-    )
+        shares.append(float((similarity[pairs] > threshold).mean()))
+    return ThresholdScores(*shares)
 
 
-def fingerprints(genes: pd.DataFrame, cluster: Ints) -> pd.DataFrame:
-    """Each cluster's mean profile, under the name of its first gene."""
+def mean_profiles(genes: pd.DataFrame, cluster: Ints) -> pd.DataFrame:
+    """Each cluster's fingerprint, under the name of its first gene."""
     means = genes.groupby(cluster).mean()
     first = np.unique(cluster, return_index=True)[1]
     spans = [
@@ -98,7 +96,5 @@ def _clustered(table: Table, labels: Labels) -> tuple[pd.DataFrame, Ints]:
     if cluster.max() < 0:
         raise InputError("Every gene is a singleton, so there is no cluster to measure.")
     genes = frame.loc[cluster >= 0]
-    few = genes.count(axis=1).to_numpy() < 3
-    refuse_genes(genes, few, "has fewer than 3 values, too few for a correlation", "Drop it.")
-    refuse_genes(genes, is_flat(genes.to_numpy()), "is flat, so it has no correlation", DROP_FLAT)
+    check_genes(genes)
     return genes, cluster[cluster >= 0]

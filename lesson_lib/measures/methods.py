@@ -17,17 +17,13 @@ Method: TypeAlias = Callable[..., Any]
 
 def run_method(method: Method, frame: pd.DataFrame, *k: int) -> Any:
     if not callable(method):
-        raise InputError(
-            "Pass a function that clusters a table, such as ll.kmeans; got "
-            f"{type(method).__name__}."
-        )
+        got = type(method).__name__
+        raise InputError(f"Pass a function that clusters a table, such as ll.kmeans; got {got}.")
     try:
         inspect.signature(method).bind(frame, *k)
     except TypeError as error:
-        asked = (
-            "function(table, k)" if k else "function(table); if it takes 2 arguments, pass k too"
-        )
-        raise InputError(f"The function could not be called as {asked}: {error}.") from None
+        call = "(table, k)" if k else "(table); if it takes 2 arguments, pass k too"
+        raise InputError(f"The function could not be called as function{call}: {error}.") from None
     return method(frame.copy(), *k)  # a copy, in case the function changes its table
 
 

@@ -1,7 +1,6 @@
 """How much closer each gene is to its own cluster than to the next (Rousseeuw 1987)."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,6 @@ from ..errors import InputError
 from .distances import MOST_GENES
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     cluster: Ints
@@ -23,27 +21,22 @@ class Start(Step):
     distances: Floats  # from that gene
 
 
-@dataclass(frozen=True, eq=False)
 class Own(Step):
     a: float
 
 
-@dataclass(frozen=True, eq=False)
 class Others(Step):
     means: Floats  # to each cluster; infinite for the gene's own
 
 
-@dataclass(frozen=True, eq=False)
 class Nearest(Step):
     b: float
 
 
-@dataclass(frozen=True, eq=False)
 class Scored(Step):
     score: float
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     scores: Floats
 

@@ -37,9 +37,8 @@ def recompute(method: Callable[[pd.DataFrame, MateModel], Labels], runs: int) ->
     scores = np.empty((*PUBLISHED.shape, runs))
     with progress("Table 4.8", scores.size) as done:
         for row, column, run in np.ndindex(*scores.shape):
-            S, truth, model = planted(
-                PUBLISHED.index[row], PUBLISHED.columns.to_numpy()[column], run
-            )
+            t = PUBLISHED.columns.to_numpy()[column]
+            S, truth, model = planted(PUBLISHED.index[row], t, run)
             scores[row, column, run] = jaccard(truth, method(S, model))
             done.update()
     return pd.DataFrame(scores.mean(axis=2), PUBLISHED.index, PUBLISHED.columns)

@@ -1,7 +1,5 @@
 """WADP: the weighted average of discrepant pairs (Bittner et al. 2000)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -15,28 +13,23 @@ from .methods import Method, labels_by, noise_level
 FOLLOWED = 300  # steps carry the noisy values of at most this many genes, in two conditions
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     table: pd.DataFrame
     labels: Ints
 
 
-@dataclass(frozen=True, eq=False)
 class Perturbed(Step):
     corner: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Reclustered(Step):
     labels: Ints
 
 
-@dataclass(frozen=True, eq=False)
 class Counted(Step):
     pairs: PairCounts
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     shares: Floats
 
