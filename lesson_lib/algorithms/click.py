@@ -1,6 +1,7 @@
 """CLICK on a table of fingerprints: Basic-CLICK with its refinements (lecture notes 4.1.3)."""
 
 from functools import partial
+from math import log, sqrt
 from typing import Any
 
 import numpy as np
@@ -101,10 +102,31 @@ def learn_model(prints: Floats, seed: int) -> MateModel:
     if fit.model.p > MOST_P:
         held = em(pairs, most_p=MOST_P)
         fit = fit if fit.log_likelihood > held.log_likelihood + CLEAR_GAIN else held
+    if fit.model.mu_f > fit.model.sigma_f and has_one_profile(prints):
+        # EM has halved a single hump. All are mates, and non-mates would be unrelated genes.
+        mu = np.average(pairs.values, weights=pairs.counts)
+        variance = np.average((pairs.values - mu) ** 2 + pairs.variances, weights=pairs.counts)
+        return MateModel(0.5, float(mu), sqrt(variance), 0, 1 / sqrt(prints.shape[1] - 1))
     if pairs.values[0] < fit.model.crossing() < pairs.values[-1]:
         return fit.model
     # Every weight has the same sign: EM found a peak and its tails, not two kinds of pair.
     return estimate(pairs, top_share(pairs, MOST_P))
+
+
+def has_one_profile(prints: Floats) -> bool:
+    """Whether all that is left, once the mean profile is taken out, could be noise.
+
+    Take n rows of noise in d dimensions, with variance 1 a cell. Their spectral norm is seldom over
+    √n + √d + 1, which a large cluster would raise. Their longest is seldom over √d + √(2 ln n).
+    """
+    n, d, mean = len(prints), prints.shape[1] - 2, prints.mean(axis=0)
+    by_luck = sqrt(n) + sqrt(d) + 1
+    if by_luck > sqrt(n * d / 2):
+        return False  # the table is so small that three tight clusters would pass for noise
+    rest = prints - np.outer(prints @ mean, mean / (mean @ mean))
+    rest /= sqrt((rest**2).sum() / (n * d))
+    longest = np.linalg.norm(rest, axis=1).max()
+    return bool(longest < sqrt(d) + sqrt(2 * log(n)) and np.linalg.norm(rest, 2) < by_luck)
 
 
 def weigh_pairs(prints: Floats, model: MateModel) -> np.ndarray:

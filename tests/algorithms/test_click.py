@@ -59,6 +59,20 @@ def test_planted_clusters_are_found(sizes, sd, strays):
     assert ll.jaccard(truth, ll.click(table)) > 0.95
 
 
+@pytest.mark.parametrize("genes, conditions", [(30, 13), (300, 6), (500, 30), (300, 80)])
+@pytest.mark.parametrize("sd", [0.2, 0.5])
+def test_a_table_that_is_all_one_cluster_stays_whole(genes, conditions, sd):
+    labels = ll.click(planted([genes], conditions, sd)[0]).labels
+    assert labels.max() == 0 and (labels == 0).mean() > 0.9
+
+
+@pytest.mark.parametrize("sizes, conditions", [([100, 100], 30), ([295, 5], 30), ([3] * 3, 5)])
+def test_clusters_that_share_a_trend_are_not_taken_for_one(sizes, conditions):
+    table, truth = planted(sizes, conditions, sd=0.2)
+    labels = ll.click(table + 2 * noise(1, conditions, 9)).labels
+    assert pd.Series(truth).groupby(labels).nunique().drop(-1, errors="ignore").max() == 1
+
+
 def test_shifting_scaling_and_reordering_leave_the_partition():
     table, labels = SPELLMAN.table, ll.click(SPELLMAN.table).labels
     for changed in table + 1000, table * 1e-6, table * 1e6, table[::-1]:

@@ -111,3 +111,8 @@ def test_bad_input_names_the_gene_and_the_remedy(rows, metric, message):
 def test_too_many_genes_are_refused_with_the_memory_needed():
     with pytest.raises(ll.InputError, match=r"60,000 would need about 28.8 GB.*ll.screen"):
         ll.distances(noise(60_000, 3))
+
+
+def test_the_whole_of_spellman_is_refused_by_naming_two_genes_and_the_remedy():
+    with pytest.raises(ll.InputError, match="'YML035C-A' and 'YMR307W' share 0 .*ll.impute"):
+        ll.distances(ll.datasets.load("spellman").table)
