@@ -102,7 +102,9 @@ def em(pairs: Tally, guess: float = 0.1, most_p: float = 1) -> Run[Fit]:
         if log_likelihood - before < LEAST_GAIN:
             break
     else:
-        message = f"EM stopped at its limit of {MOST_ROUNDS:,} rounds, still improving the fit."
+        message = (
+            f"EM stopped at its limit of {MOST_ROUNDS:,} rounds, with the fit still improving."
+        )
         warnings.warn(message, RuntimeWarning, stacklevel=2)
 
     #: Return the model

@@ -5,7 +5,10 @@ import pytest
 import lesson_lib as ll
 from lesson_lib.algorithms import click as click_module
 from lesson_lib.algorithms import refinements
-from tests.helpers import noise
+from lesson_lib.algorithms.click_graph import screen
+from lesson_lib.algorithms.steps import Algorithm
+from lesson_lib.measures.correlation import unit_rows
+from tests.helpers import groups, noise
 
 SPELLMAN = ll.datasets.load("spellman")
 FEW = SPELLMAN.table.sample(24, random_state=116)
@@ -163,3 +166,30 @@ def test_click_graph_finds_no_cluster_in_noise(t):
 def test_bad_input_names_the_remedy(call, message):
     with pytest.raises(ll.InputError, match=message):
         call()
+
+
+def test_the_evidence_for_a_kernel_follows_its_formula():
+    table = planted([5], conditions=12)[0]
+    r = np.corrcoef(table)[np.triu_indices(5, 1)].mean()
+    log_determinant = np.linalg.slogdet(r + (1 - r) * np.eye(5))[1]
+    found = click_module.coherence(unit_rows(table), np.arange(5))
+    assert found == pytest.approx(-(12 - 2) / 2 * log_determinant)
+
+
+def test_a_singleton_is_adopted_by_the_most_similar_cluster_and_not_the_first():
+    prints = np.array([[1, 0], [1, 0], [0, 1], [0, 1], [0.6, 0.8], [-1, 0]])
+    labels = Algorithm(click_module.adopt)(prints, np.array([0, 0, 1, 1, -1, -1]), 0.5)
+    assert labels.tolist() == [0, 0, 1, 1, 1, -1]
+
+
+def test_merging_is_average_linkage_down_to_the_threshold():
+    S = np.corrcoef(noise(30, 6))
+    labels = Algorithm(refinements.merge)(np.arange(30), lambda one: one.T @ S @ one, 0.2)
+    assert groups(labels) == groups(ll.agglomerate(1 - S, "average").cut(height=0.8))
+
+
+def test_a_kept_cluster_lowers_the_price_of_the_next():
+    labels = np.repeat([0, 1], [8, 2])
+    weights = (labels[:, None] == labels) - np.eye(10)  # the pair has 1, under ln C(10, 2)
+    assert Algorithm(screen)(weights, labels).tolist() == labels.tolist()
+    assert Algorithm(screen)(weights, labels - 1).max() == -1

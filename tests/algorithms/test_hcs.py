@@ -59,3 +59,8 @@ def test_clear_clusters_are_recovered():
 def test_a_bad_threshold_is_named():
     with pytest.raises(ll.InputError, match="threshold must be a finite number"):
         ll.hcs(graph(2), None)
+
+
+def test_two_triangles_are_cut_at_their_bridge_and_not_round_a_corner():
+    S = graph(6, (0, 1), (1, 2), (0, 2), (2, 3), (3, 4), (4, 5), (3, 5))
+    assert ll.hcs(S, 0.5).labels.tolist() == [0, 0, 0, 1, 1, 1]

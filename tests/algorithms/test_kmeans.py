@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 import lesson_lib as ll
 from lesson_lib.algorithms.kmeans import cost
 from lesson_lib.algorithms.points import Points
-from lesson_lib.algorithms.starts import plus_plus
+from lesson_lib.algorithms.starts import draw_starts, plus_plus
 from tests.benchmarks.timing import expression_like
 from tests.helpers import groups, noise, tables
 
@@ -131,3 +131,12 @@ def test_erratum_24_the_mean_suits_only_squared_euclidean_distance():
 def test_bad_input_names_the_remedy(fit, arguments, message):
     with pytest.raises(ll.InputError, match=message):
         fit(**{"table": noise(9, 2), "k": 2, **arguments})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_result_is_the_cheapest_of_the_starts(seed):
+    table = noise(300, 5)
+    points = Points(table, 6)
+    starts = draw_starts(points, 6, "k-means++", 10, seed)
+    costs = [ll.kmeans(table, 6, start + points.origin).cost for start in starts]
+    assert ll.kmeans(table, 6, seed=seed).cost == pytest.approx(min(costs), rel=1e-9)

@@ -125,3 +125,19 @@ def test_em_says_when_it_stops_at_its_limit(monkeypatch):
 def test_bad_input_names_the_remedy(call, message):
     with pytest.raises(ll.InputError, match=message):
         call()
+
+
+def test_binning_costs_the_sigmas_no_digits():
+    S, labels = PLANTED.table.to_numpy(), PLANTED.labels.to_numpy()
+    mates = all_pairs(labels[:, None] == labels)
+    model = ll.fit_mate_model(S, labels)
+    exact = [all_pairs(S)[kind].std() for kind in (mates, ~mates)]
+    assert [model.sigma_t, model.sigma_f] == pytest.approx(exact, rel=1e-12)
+
+
+def test_every_line_of_the_derivation_is_right():
+    f_mate, f_other = norm(0.6, 0.2).pdf(0.4), norm(0, 0.3).pdf(0.4)
+    total, odds = 0.2 * f_mate + 0.8 * f_other, f_mate / f_other / 4
+    lines = ll.derive_weight.steps(ll.MateModel(0.2, 0.6, 0.2, 0, 0.3), 0.4)[1:]
+    expected = [f_mate, f_other, total, odds / (1 + odds), odds, np.log(odds)]
+    assert [line.value for line in lines] == pytest.approx(expected)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 
 import lesson_lib as ll
+from lesson_lib.algorithms.contraction import Contracted, merge_tightly_tied
 from lesson_lib.algorithms.min_cut import lightest_cut, stoer_wagner
 from tests.helpers import square, tied_distances
 
@@ -69,3 +70,10 @@ def test_names_survive_and_the_diagonal_is_ignored():
 def test_bad_graphs_are_refused(W, message):
     with pytest.raises(ll.InputError, match=message):
         ll.min_cut(W)
+
+
+def test_a_tie_just_under_the_best_cut_is_not_merged_away():
+    path = np.diag([1, 0.999, 1], 1)
+    graph = Contracted(path + path.T)
+    merge_tightly_tied(graph, [0, 1, 2, 3], [0, 1, 0.999, 1], graph.cut_off(3))
+    assert graph.group.tolist() == [0, 0, 1, 1]

@@ -188,3 +188,20 @@ def test_the_iteration_limit_is_reported():
 def test_bad_models_name_the_remedy(arguments, message):
     with pytest.raises(ll.InputError, match=message):
         ll.gaussian_mixture(**{"table": noise(9, 2), "k": 2, **arguments})
+
+
+def test_a_sound_start_beats_a_likelier_one_that_collapses():
+    table = noise(30, 2, 3)
+    first = ll.gaussian_mixture(table, 4, "spherical", ll.kmeans(table, 4, restarts=5).centroids)
+    fit = ll.gaussian_mixture(table, 4, "spherical")
+    assert first.collapsed and not fit.collapsed and fit.log_likelihood < first.log_likelihood
+
+
+@each_kind
+@pytest.mark.parametrize("seed", range(4))
+def test_the_steps_are_those_of_the_start_that_won(kind, seed):
+    table = noise(60, 2, seed)
+    fit = ll.gaussian_mixture(table, 3, kind, tol=1e-4)
+    start, *_, end = ll.gaussian_mixture.steps(table, 3, kind, tol=1e-4)
+    assert (end.log_likelihood, end.iterations) == (fit.log_likelihood, fit.iterations)
+    assert "#: Repeat" in start.place.source and start.place.steps_before == 0

@@ -56,3 +56,10 @@ def test_empty_nodes_leave_no_holes_in_the_labels_and_the_seed_decides():
 def test_bad_input_is_named(table, shape, message):
     with pytest.raises(ll.InputError, match=message):
         ll.som(table, shape)
+
+
+def test_each_gene_ends_at_its_nearest_node():
+    table = noise(200, 6)
+    fit = ll.som(table, (2, 3), iterations=300, standardize=False)
+    apart = np.linalg.norm(table[:, None] - fit.nodes.to_numpy(), axis=2)
+    assert fit.node.tolist() == apart.argmin(axis=1).tolist()

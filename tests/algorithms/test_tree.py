@@ -76,3 +76,8 @@ def test_ordering_goes_by_mean_weight_and_by_name_and_keeps_the_clusters():
 def test_bad_cuts_are_named(arguments, message):
     with pytest.raises(ll.InputError, match=message):
         ll.agglomerate(on_a_line(0, 1, 3)).cut(**arguments)
+
+
+def test_low_joins_that_rest_on_a_high_one_are_undone_with_it():
+    tree = ll.Tree.from_joins([[0, 1, 5, 2], [2, 4, 1, 3], [3, 5, 1, 4]], pd.RangeIndex(4))
+    assert tree.cut(height=2).tolist() == [0, 1, 2, 3]

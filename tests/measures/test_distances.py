@@ -116,3 +116,11 @@ def test_too_many_genes_are_refused_with_the_memory_needed():
 def test_the_whole_of_spellman_is_refused_by_naming_two_genes_and_the_remedy():
     with pytest.raises(ll.InputError, match="'YML035C-A' and 'YMR307W' share 0 .*ll.impute"):
         ll.distances(ll.datasets.load("spellman").table)
+
+
+@pytest.mark.parametrize("apart", [1e-2, 1e-4, 1e-6])
+def test_close_genes_far_from_the_rest_lose_no_digits(apart):
+    table = noise(150, 6)
+    table = np.vstack([table, table + apart * noise(150, 6, 1)])
+    found = np.diagonal(ll.distances(table, "euclidean"), 150)
+    np.testing.assert_allclose(found, np.linalg.norm(table[:150] - table[150:], axis=1), rtol=1e-12)

@@ -170,3 +170,8 @@ def test_the_lineup_is_what_its_key_and_the_lessons_question_say():
     ]
     assert key == {"A": "noise", "B": "real", "C": "shuffled"}
     assert first["right"] == "B" and "A is the noise, and C the shuffle" in second["why"]
+
+
+def test_the_gap_allows_the_standard_error_of_the_next_k():
+    scores = pd.DataFrame({"gap": [1, 1.2, 1.2], "gap_error": [0.1, 0.3, 0.1]}, index=[1, 2, 3])
+    assert first_peak(scores) == 1
