@@ -100,10 +100,7 @@ class Clusters:
     def __init__(self, distances: Floats) -> None:
         n = len(distances)
         self.distances, self.label = distances, np.zeros(n, dtype=int)
-        pairs = np.flatnonzero(np.triu(np.ones((n, n), dtype=bool), 1))
-        keys = -distances.take(pairs)
-        tied = not np.diff(np.sort(keys)).all()  # only then is the slower, stable sort needed
-        self.longest_first = pairs[keys.argsort(stable=tied)]
+        self.longest_first, self.diameter = _longest_first(distances), np.inf
         self.sums, self.summed_at = np.zeros(n), np.full(n, np.inf)
 
     def widest(self) -> tuple[Ints, tuple[int, int], float]:
@@ -117,7 +114,8 @@ class Clusters:
         first = together.argmax()
         self.longest_first = self.longest_first[first:]
         ends = i.item(first), j.item(first)
-        return np.flatnonzero(self.label == self.label[ends[0]]), ends, self.distances.item(ends)
+        self.diameter = min(self.diameter, self.distances.item(ends))  # a tie must not rise
+        return np.flatnonzero(self.label == self.label[ends[0]]), ends, self.diameter
 
     def row_sums(self, members: Ints, diameter: float) -> Floats:
         """Each member's summed distance to the others, kept up to date by `split`."""
@@ -129,3 +127,14 @@ class Clusters:
     def split(self, members: Ints, rest: np.ndarray, sum_splinter: Floats) -> None:
         self.sums[members] = np.where(rest, self.sums[members] - sum_splinter, sum_splinter)
         self.label[members[~rest]] = self.label.max() + 1
+
+
+def _longest_first(distances: Floats) -> Ints:
+    """Every pair, as its position in the flattened matrix. Tied pairs go by position."""
+    pairs = np.flatnonzero(~np.tri(len(distances), dtype=bool))
+    lengths = distances.take(pairs)
+    pairs = pairs[lengths.argsort()[::-1]]
+    lengths = np.sort(lengths)[::-1]
+    shorter = lengths[1:] < lengths[:-1] * (1 - TIE)
+    pairs[1:] += shorter.cumsum() * distances.size  # so one number sorts by rank, then position
+    return np.sort(pairs) % distances.size

@@ -62,3 +62,11 @@ def test_a_far_outlier_leaves_the_rest_of_the_tree_alone():
 
 def test_identical_genes_still_split():
     assert ll.divide(np.zeros((1200, 1200))).cut(k=7).nunique() == 7
+
+
+def test_rounding_does_not_settle_a_tie_between_diameters():
+    table = noise(60, 3).round(1)
+    exact, rounded = (
+        ll.divide(ll.distances(t, "manhattan")) for t in ((10 * table).round(), table)
+    )
+    assert (exact.linkage[:, :2] == rounded.linkage[:, :2]).all() and is_monotonic(rounded.linkage)

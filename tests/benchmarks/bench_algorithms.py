@@ -191,7 +191,7 @@ def other_jobs(table, truth):
 
 
 def jobs_with_no_peer(table, truth):
-    model = ll.fit_mate_model(ll.similarities(table), truth)
+    model = ll.click(table).model
     S, two_means = partial(ll.similarities, table), partial(ll.kmeans, k=2)
     yield Job("DIANA", lambda: ll.divide(ll.distances(table)))
     yield Job("mate model by EM", lambda: ll.fit_mate_model(S()))

@@ -175,3 +175,8 @@ def test_the_lineup_is_what_its_key_and_the_lessons_question_say():
 def test_the_gap_allows_the_standard_error_of_the_next_k():
     scores = pd.DataFrame({"gap": [1, 1.2, 1.2], "gap_error": [0.1, 0.3, 0.1]}, index=[1, 2, 3])
     assert first_peak(scores) == 1
+
+
+def test_wadp_counts_the_mates_that_part_and_not_the_new_ones():
+    runs = iter([[0, 0, 0, 1, 1], [0, 0, 1, 1, 1], [0, 0, 0, 0, 0]])
+    assert ll.wadp(noise(5, 3), lambda table: next(runs), repeats=2) == (2 / 4 + 0 / 4) / 2
