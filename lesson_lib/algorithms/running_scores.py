@@ -24,6 +24,7 @@ class RunningScores:
         self.block, self.H, (self.n, self.m) = block, block.H, block.shape
         self.x, self.sums, self.gone = block.residues, np.zeros(self.m), list[int]()
         self.half_norms = block.scores(ROWS) * (self.m / 2)
+        self.squares = block.scores(COLUMNS) * self.n  # summed down each column of x
         self.column_bound = np.inf  # no column's sum of squares is above this
 
     def worst(self) -> tuple[int, int]:
@@ -33,8 +34,7 @@ class RunningScores:
         top = part.item(part.argmax())
         self.d = (2 * top + float(c.dot(c))) / self.m
         if self.m > 2 and (self.n == 2 or self.d * self.n < self.column_bound):
-            left = self.x.T.take((part > -np.inf).nonzero()[0], axis=1) if self.gone else self.x.T
-            e = np.einsum("ji,ji->j", left, left) / self.n - c * c
+            e = self.squares / self.n - c * c
             largest = e.item(e.argmax())
             self.column_bound = largest * self.n
             if self.n == 2 or self.d < largest * (1 - TIE):
@@ -49,7 +49,9 @@ class RunningScores:
             self._start(self.submatrix(position))
             return
         self.gone.append(position)
-        self.sums -= self.x[self.row]
+        row = self.x[self.row]
+        self.sums -= row
+        self.squares -= row * row
         self.half_norms[self.row], n = -np.inf, self.n
         self.H, self.n = (n * self.H - self.d * n / (n - 1)) / (n - 1), n - 1
         # Running sums lose digits as they shrink, and the last comparison must be exact.
