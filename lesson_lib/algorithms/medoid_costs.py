@@ -55,10 +55,11 @@ class CappedSums:
         return self.total
 
     def _add(self, sign: float, genes: Ints) -> None:
-        genes, height = genes[self.cluster[genes].argsort()], 1 + BLOCK // len(self.cap)
-        for first in range(0, len(genes), height):
-            rows = genes[first : first + height]
-            block, own = self.distances[rows], self.cluster[rows]
-            np.minimum(block, self.cap[rows, None], out=block)
-            low, high = own[0], own[-1] + 1
-            self.total[low:high] += sign * (np.arange(low, high)[:, None] == own) @ block
+        height = max(16, BLOCK // len(self.cap))
+        for j in np.unique(self.cluster[genes]):
+            members = genes[self.cluster[genes] == j]
+            for first in range(0, len(members), height):
+                rows = members[first : first + height]
+                block, cap = self.distances[rows], self.cap[rows, None]
+                block.clip(np.zeros_like(cap), cap, out=block)  # on long rows, quicker than minimum
+                self.total[j] += np.full(len(rows), sign) @ block
