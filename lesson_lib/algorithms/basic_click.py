@@ -1,7 +1,5 @@
 """Basic-CLICK, as in Figure 4.1 of the lecture notes."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -9,13 +7,12 @@ from ..data.labels import from_groups
 from ..data.matrices import as_similarities
 from ..data.tables import Floats, Ints, Mask, Table
 from .min_cut import lightest_cut
-from .steps import Algorithm, Run, Step
+from .steps import Algorithm, Record, Run, Step
 
 MOST_VERTICES = 2_000
 
 
-@dataclass(frozen=True, eq=False)
-class Kernels:
+class Kernels(Record):
     labels: pd.Series
 
 

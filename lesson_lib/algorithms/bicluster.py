@@ -1,20 +1,18 @@
 """What a biclustering search returns, and the checks of what it is given."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ..data.tables import Ints, Table, as_table
 from ..errors import InputError, check_number
+from .steps import Record
 from .submatrix import Submatrix
 
 MOST_CELLS, MOST_ROWS, MOST_COLUMNS = 2_500_000, 25_000, 2_500
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Bicluster:
+class Bicluster(Record):
     rows: Ints  # positions in the table, in order
     columns: Ints
     signs: Ints  # -1 for an inverted row, otherwise 1

@@ -1,7 +1,5 @@
 """HCS: clusters as highly connected subgraphs (Hartuv and Shamir 2000)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -11,13 +9,12 @@ from ..data.tables import Ints, Mask, Table
 from ..errors import check_number
 from ..progress import progress
 from .min_cut import lightest_cut
-from .steps import Algorithm, Run, Step
+from .steps import Algorithm, Record, Run, Step
 
 MOST_GENES = 2_000
 
 
-@dataclass(frozen=True, eq=False)
-class Subgraphs:
+class Subgraphs(Record):
     labels: pd.Series
 
 

@@ -1,7 +1,6 @@
 """k-means by Lloyd's two half-steps, with k-means++ starts (the slides on K-means)."""
 
 import warnings
-from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
@@ -12,12 +11,11 @@ from ..data.tables import Floats, Ints, Table
 from ..errors import check_count
 from .points import Points, first_least
 from .starts import draw_starts
-from .steps import Algorithm, Replay, Run, Step
+from .steps import Algorithm, Record, Replay, Run, Step
 from .ties import TIE
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class KMeans:
+class KMeans(Record):
     labels: pd.Series
     centroids: pd.DataFrame
     cost: float  # the sum of squared distances from each gene to its centre

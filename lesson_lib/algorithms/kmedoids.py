@@ -1,6 +1,5 @@
 """k-medoids by PAM: build k medoids greedily, then swap them (the slides on K-medoids)."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,15 +10,14 @@ from ..data.tables import Floats, Ints, Table, quoted
 from ..errors import InputError, check_choice, check_count
 from .medoid_costs import MedoidCosts
 from .points import first_least, refuse_too_few
-from .steps import Algorithm, Run, Step
+from .steps import Algorithm, Record, Run, Step
 from .ties import TIE
 
 MOST_GENES = 15_000
 MOST_MEDOIDS = 500
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class KMedoids:
+class KMedoids(Record):
     labels: pd.Series
     medoids: pd.Index  # their names; cluster j gathers round medoids[j]
     cost: float  # the sum of distances from each gene to its medoid

@@ -1,7 +1,7 @@
 """A mixture of Gaussians, fitted by expectation-maximisation (the slides on mixtures and EM)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -13,14 +13,13 @@ from .gaussians import Gaussians, expect, least, refit_means, refit_variances
 from .kmeans import cheapest_run, check_run, warn_of_limit
 from .points import Points, first_least
 from .starts import draw_starts
-from .steps import Algorithm, Replay, Run, Step
+from .steps import Algorithm, Record, Replay, Run, Step
 
 MOST_FOR_FULL = 500  # conditions
 FLOOR = 1e-8  # the least variance, as a share of a typical gene's
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Mixture:
+class Mixture(Record):
     labels: pd.Series  # each gene's likeliest component
     responsibilities: pd.DataFrame
     weights: pd.Series

@@ -4,7 +4,6 @@ Each takes labels and returns new ones. A cluster keeps its number until the run
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -13,13 +12,12 @@ from scipy.special import gammaln, softmax
 from ..data.tables import Floats, Ints, Mask
 from .basic_click import MOST_VERTICES, find_kernels
 from .mate_model import MateModel
-from .steps import Run, Step
+from .steps import Record, Run, Step
 
 SETTLING_ROUNDS = 50
 
 
-@dataclass(frozen=True, eq=False)
-class Clustering:
+class Clustering(Record):
     labels: pd.Series
     model: MateModel
 

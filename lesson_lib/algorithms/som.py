@@ -4,8 +4,6 @@ GeneCluster pulls all the nodes within a radius of 3 equally, at rate 0.02. On a
 fuses some nodes and strands others, so here the pull fades with distance and the rate is higher.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
@@ -15,13 +13,12 @@ from ..data.tables import Floats, Ints, Table, as_table
 from ..errors import InputError, check_count
 from ..progress import progress
 from .points import check_pairs
-from .steps import Algorithm, Run, Step
+from .steps import Algorithm, Record, Run, Step
 
 MOST_NODES = 400
 
 
-@dataclass(frozen=True, eq=False)
-class Map:
+class Map(Record):
     labels: pd.Series  # the nodes that won any gene, renumbered from 0 in the grid's order
     node: pd.Series  # each gene's node, counted along the grid's rows
     nodes: pd.DataFrame  # each node's profile

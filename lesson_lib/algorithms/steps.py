@@ -8,7 +8,7 @@ import copy
 import functools
 import inspect
 from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import FrozenInstanceError, dataclass, field, replace
 from types import CodeType
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, dataclass_transform
 
@@ -33,6 +33,10 @@ class Record:
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, eq=False)(cls)
+        del cls.__setattr__, cls.__delattr__  # or saying so after all would be an error
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(f"cannot assign to field {name!r}")
 
 
 class Step(Record):

@@ -1,7 +1,6 @@
 """A rooted tree with a height at every join: the result of `agglomerate` and `divide`."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,11 +9,11 @@ import pandas as pd
 from ..data.tables import Floats, Ints, as_table, quoted
 from ..errors import InputError, check_count, check_number
 from .newick import newick
+from .steps import Record
 from .ties import TREE_TIE
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Tree:
+class Tree(Record):
     """Row t of `linkage` is (left child, right child, height, size) of node n + t, as in SciPy."""
 
     linkage: Floats

@@ -1,13 +1,13 @@
 """A tree with branch lengths and no root: the result of `neighbor_join`."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from .newick import newick
+from .steps import Record
 
 
 class Branch(NamedTuple):
@@ -16,8 +16,7 @@ class Branch(NamedTuple):
     length: float
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class UnrootedTree:
+class UnrootedTree(Record):
     """Leaves are nodes 0 to n - 1. `branches` are in the order in which they were made."""
 
     branches: tuple[Branch, ...]

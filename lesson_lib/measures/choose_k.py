@@ -1,7 +1,6 @@
 """Three opinions on the number of clusters: the silhouette, the gap statistic and BIC."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..algorithms.mixture import gaussian_mixture
+from ..algorithms.steps import Record
 from ..data.labels import singletons_apart
 from ..data.tables import Ints, Table, as_table
 from ..errors import InputError, check_count
@@ -18,8 +18,7 @@ from .methods import Method, labels_by
 from .silhouette import silhouette
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Choice:
+class Choice(Record):
     scores: pd.DataFrame  # a row for each k: silhouette, gap, gap_error and bic
     best: dict[str, int]  # the k that each of silhouette, gap and bic chooses
 

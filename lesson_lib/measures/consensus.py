@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from scipy.cluster.hierarchy import is_valid_linkage
 
 from ..algorithms.newick import newick
+from ..algorithms.steps import Record
 from ..algorithms.tree import Tree
 from ..data.tables import Ints, Table, as_table
 from ..errors import InputError, check_count
@@ -17,8 +17,7 @@ from ..progress import progress
 from .methods import Method, noise_level, run_method
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Consensus:
+class Consensus(Record):
     """Inner node n + t has `children[n + t]`, of any number, and was in `shares[t]` of trees."""
 
     names: pd.Index

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import lesson_lib as ll
+from lesson_lib.algorithms.steps import Step
 from lesson_lib.views.listing import lit_lines, pseudocode
 from tests.helpers import noise
 
@@ -55,3 +56,12 @@ def test_a_step_knows_its_pseudocode_and_its_lines():
 def test_a_progress_bar_does_not_indent_the_pseudocode():
     lines = list(pseudocode(ll.hcs.steps([[1]], 0)[0].place.source).values())
     assert [len(line) - len(line.lstrip()) for line in lines] == [0, 0, 4, 4, 4, 0]
+
+
+def test_a_step_may_also_call_itself_a_dataclass():
+    @dataclasses.dataclass(frozen=True, eq=False)
+    class Halved(Step):
+        x: float
+        by: int = 2
+
+    assert dataclasses.replace(Halved(3), x=1).by == 2
