@@ -1,44 +1,37 @@
 """Top-down hierarchical clustering by DIANA (Kaufman and Rousseeuw 1990)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
 from ..data.matrices import as_distances
 from ..data.tables import Floats, Ints, Table
-from .shrinking import TIE
 from .steps import Algorithm, Run, Step
+from .ties import TREE_TIE as TIE
 from .tree import Tree
 
 MOST_GENES = 5_000
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     distances: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Widest(Step):
     ends: tuple[int, int]
     diameter: float
 
 
-@dataclass(frozen=True, eq=False)
 class Moved(Step):
     gene: int
     to_rest: float
     to_splinter: float  # 0 for the seed, which has no splinter group to be far from
 
 
-@dataclass(frozen=True, eq=False)
 class Split(Step):
     best_gain: float | None  # of the genes that stayed; None if only one did
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     tree: Tree
 
@@ -107,8 +100,7 @@ class Clusters:
     def __init__(self, distances: Floats) -> None:
         n = len(distances)
         self.distances, self.label = distances, np.zeros(n, dtype=int)
-        pairs = np.flatnonzero(np.triu(np.ones((n, n), dtype=bool), 1))
-        self.longest_first = pairs[np.argsort(-distances.take(pairs), kind="stable")]
+        self.longest_first, self.diameter = _longest_first(distances), np.inf
         self.sums, self.summed_at = np.zeros(n), np.full(n, np.inf)
 
     def widest(self) -> tuple[Ints, tuple[int, int], float]:
@@ -122,7 +114,8 @@ class Clusters:
         first = together.argmax()
         self.longest_first = self.longest_first[first:]
         ends = i.item(first), j.item(first)
-        return np.flatnonzero(self.label == self.label[ends[0]]), ends, self.distances.item(ends)
+        self.diameter = min(self.diameter, self.distances.item(ends))  # a tie must not rise
+        return np.flatnonzero(self.label == self.label[ends[0]]), ends, self.diameter
 
     def row_sums(self, members: Ints, diameter: float) -> Floats:
         """Each member's summed distance to the others, kept up to date by `split`."""
@@ -134,3 +127,14 @@ class Clusters:
     def split(self, members: Ints, rest: np.ndarray, sum_splinter: Floats) -> None:
         self.sums[members] = np.where(rest, self.sums[members] - sum_splinter, sum_splinter)
         self.label[members[~rest]] = self.label.max() + 1
+
+
+def _longest_first(distances: Floats) -> Ints:
+    """Every pair, as its position in the flattened matrix. Tied pairs go by position."""
+    pairs = np.flatnonzero(~np.tri(len(distances), dtype=bool))
+    lengths = distances.take(pairs)
+    pairs = pairs[lengths.argsort()[::-1]]
+    lengths = np.sort(lengths)[::-1]
+    shorter = lengths[1:] < lengths[:-1] * (1 - TIE)
+    pairs[1:] += shorter.cumsum() * distances.size  # so one number sorts by rank, then position
+    return np.sort(pairs) % distances.size

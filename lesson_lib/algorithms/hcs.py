@@ -1,7 +1,5 @@
 """HCS: clusters as highly connected subgraphs (Hartuv and Shamir 2000)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -11,41 +9,35 @@ from ..data.tables import Ints, Mask, Table
 from ..errors import check_number
 from ..progress import progress
 from .min_cut import lightest_cut
-from .steps import Algorithm, Run, Step
+from .steps import Algorithm, Record, Run, Step
 
 MOST_GENES = 2_000
 
 
-@dataclass(frozen=True, eq=False)
-class Subgraphs:
+class Subgraphs(Record):
     labels: pd.Series
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     edges: Mask
     threshold: float
 
 
-@dataclass(frozen=True, eq=False)
 class CutFound(Step):
     part: Ints
     side: Mask
     size: int
 
 
-@dataclass(frozen=True, eq=False)
 class Kept(Step):
     part: Ints
 
 
-@dataclass(frozen=True, eq=False)
 class Split(Step):
     halves: tuple[Ints, Ints]
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     labels: Ints
 

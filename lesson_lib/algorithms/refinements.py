@@ -4,7 +4,6 @@ Each takes labels and returns new ones. A cluster keeps its number until the run
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -13,18 +12,16 @@ from scipy.special import gammaln, softmax
 from ..data.tables import Floats, Ints, Mask
 from .basic_click import MOST_VERTICES, find_kernels
 from .mate_model import MateModel
-from .steps import Run, Step
+from .steps import Record, Run, Step
 
 SETTLING_ROUNDS = 50
 
 
-@dataclass(frozen=True, eq=False)
-class Clustering:
+class Clustering(Record):
     labels: pd.Series
     model: MateModel
 
 
-@dataclass(frozen=True, eq=False)
 class Start(Step):
     names: pd.Index
     weights: np.ndarray
@@ -32,19 +29,16 @@ class Start(Step):
     with_prior: bool  # or the weights are the evidence alone
 
 
-@dataclass(frozen=True, eq=False)
 class Cleaned(Step):
     gene: int
     degree: float
 
 
-@dataclass(frozen=True, eq=False)
 class Cored(Step):
     core: Ints
     kernels: list[Ints]
 
 
-@dataclass(frozen=True, eq=False)
 class Screened(Step):
     genes: Ints
     evidence: float
@@ -52,12 +46,10 @@ class Screened(Step):
     label: int  # -1 if the genes fail
 
 
-@dataclass(frozen=True, eq=False)
 class Settled(Step):
     labels: Ints
 
 
-@dataclass(frozen=True, eq=False)
 class Merged(Step):
     kept: int
     gone: int
@@ -65,7 +57,6 @@ class Merged(Step):
     threshold: float
 
 
-@dataclass(frozen=True, eq=False)
 class Finished(Step):
     labels: Ints
 
