@@ -1,5 +1,6 @@
 """What a wheel holds, and what `lessons` does once installed from one."""
 
+import re
 import shutil
 import sys
 import tarfile
@@ -56,7 +57,7 @@ def test_an_editable_install_holds_no_copy_that_could_go_stale(tmp_path, clone):
     build = f"import hatchling.build as b; b.build_editable({str(tmp_path)!r})"
     succeed(sys.executable, "-c", build, cwd=clone)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        [link] = [name for name in wheel.namelist() if ".dist-info/" not in name]
+        [link] = [name for name in wheel.namelist() if not re.search(r"\.(dist-info|data)/", name)]
         assert wheel.read(link).decode().strip() == str(clone)
 
 
