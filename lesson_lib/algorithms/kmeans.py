@@ -143,4 +143,4 @@ def check_run(restarts: int, seed: int, max_iter: int) -> None:
 
 def warn_of_limit(job: str, max_iter: int) -> None:
     message = f"{job} stopped at max_iter={max_iter} before it settled. Raise max_iter."
-    warnings.warn(message, RuntimeWarning, stacklevel=4)  # the line that called the algorithm
+    warnings.warn(message, RuntimeWarning, stacklevel=5)  # the line that called the algorithm

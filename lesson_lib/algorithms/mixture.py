@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import islice, pairwise
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from .gaussians import Gaussians, expect, least, refit_means, refit_variances
 from .kmeans import cheapest_run, check_run, warn_of_limit
 from .points import Points, first_least
 from .starts import draw_starts
-from .steps import Algorithm, Record, Replay, Run, Step
+from .steps import Algorithm, Record, Replay, Run, Step, finish
 
 MOST_FOR_FULL = 500  # conditions
 FLOOR = 1e-8  # the least variance, as a share of a typical gene's
@@ -189,19 +189,32 @@ def _most_promising(
     covariance: str,
     floor: float,
     tol: float,
-) -> tuple[Floats, Finished | None]:
-    """The first start and the end of its run, unless a brief run from another start beats that."""
+) -> tuple[Floats, Finished]:
+    """The first start, unless a brief run from another start beats it, and the end of its run."""
     end = em(points, first, covariance, floor, 1000, tol)
     if end.iterations <= 3 and end.z.max(axis=0).min() > 0.99:
         return first, end  # the clusters of k-means leave no gene in doubt
-    starts = [first, *others]
-    trials = (em(points, means, covariance, floor, 50, max(tol, 1e-4)) for means in starts[1:])
+    starts = list(others)
+    runs = [em.run(points, means, covariance, floor, 1000, tol) for means in starts]
+    trials: list[Finished | Expected] = [
+        end,
+        *(_pause(run, max(tol, 1e-4) * points.n) for run in runs),
+    ]
     # A collapse inflates the likelihood, so it counts against a start.
-    scores = [(len(collapsed(e.model, floor)), e.log_likelihood) for e in chain([end], trials)]
+    scores = [(len(collapsed(e.model, floor)), e.log_likelihood) for e in trials]
     faults, fits = np.transpose(scores)
     fits[faults > faults.min()] = -np.inf
-    best = np.argmax(fits > fits.max() - 1e-4 * points.n)
-    return starts[best], end if best == 0 else None
+    best = int(np.argmax(fits > fits.max() - 1e-4 * points.n))
+    return (starts[best - 1], finish(runs[best - 1])) if best else (first, end)
+
+
+def _pause(run: Run[Finished], least_gain: float) -> Expected:
+    """Where a run stands after 50 iterations, or once it gains little. It can go on from there."""
+    e_steps = (step for step in run if isinstance(step, Expected))
+    for before, step in islice(pairwise(e_steps), 50):
+        if abs(step.log_likelihood - before.log_likelihood) < least_gain:
+            break
+    return step
 
 
 def _typical_variance(points: Points, means: Floats) -> float:

@@ -60,12 +60,7 @@ class Algorithm(Generic[Arguments, Result]):
         self.run = generator  # one algorithm uses another with `yield from other.run(...)`
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        run = self.run(*args, **kwargs)
-        try:
-            while True:
-                next(run)
-        except StopIteration as end:
-            return end.value
+        return finish(self.run(*args, **kwargs))
 
     def steps(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> tuple[Any, ...]:
         """Every step of a run on a private copy of the arguments."""
@@ -74,6 +69,15 @@ class Algorithm(Generic[Arguments, Result]):
             replace(step, place=Place(source, line, number, len(found) - number - 1))
             for number, (step, (source, line)) in enumerate(found)
         )
+
+
+def finish(run: Run[Result]) -> Result:
+    """Go through the rest of a run, and give its result."""
+    try:
+        while True:
+            next(run)
+    except StopIteration as end:
+        return end.value
 
 
 def _recorded(run: Run[Any]) -> Iterator[tuple[Step, tuple[str, int]]]:
