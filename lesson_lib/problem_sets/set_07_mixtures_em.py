@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -72,19 +72,9 @@ def one_gene(random: Random, size: int) -> tuple[Floats, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Shared(mixture.Expected):
-    """An E step that keeps its shares, so that two runs can be compared by them."""
+    """An E step that keeps its shares, so that they can be compared and drawn."""
 
     z: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class Steered(Gaussians):
-    """The stepper works the shares out from the model. From this one it gets the learner's."""
-
-    z: Floats = field(kw_only=True)
-
-    def log_densities(self, points: Points) -> Floats:
-        return np.log(np.maximum(self.z, 1e-300) / self.weights[:, None])
 
 
 def drive_e_step(share: Callable[..., Any]) -> Sequence[Step]:
@@ -99,8 +89,7 @@ def drive_e_step(share: Callable[..., Any]) -> Sequence[Step]:
     def with_shares(step: Any) -> Step:
         if not isinstance(step, mixture.Expected):
             return step
-        z = found.pop(0)
-        return Shared(Steered(**vars(step.model), z=z), step.log_likelihood, z, place=step.place)
+        return Shared(step.model, step.log_likelihood, found.pop(0), place=step.place)
 
     found: list[Floats] = []
     points = Points(LESSON_GENES, 3)
@@ -161,7 +150,7 @@ QUESTIONS = [
         steps=("the first share", "the second share", "the third share", "the weight", "the mean"),
         mistakes=[
             Mistake(
-                "You forgot the prior: these shares treat both components as equally common.",
+                "The weights are missing: these shares treat both components as equally common.",
                 lambda given: one_round(given, weights=[0.5, 0.5]),
             ),
             Mistake(
@@ -194,7 +183,7 @@ QUESTIONS = [
         drive=drive_e_step,
         mistakes=[
             Mistake(
-                "You forgot the prior: a rare component competes on equal terms with a common one.",
+                "The weights are missing: a rare component competes equally with a common one.",
                 lambda x, weights, means, variances: e_step(x, 1, means, variances),
             ),
             Mistake("These do not add up to 1, so they are not yet probabilities.", terms),

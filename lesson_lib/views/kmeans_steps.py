@@ -10,6 +10,7 @@ from ..algorithms.kmeans import Assigned, Moved, Start, cost
 from ..algorithms.points import first_least
 from ..data.tables import Floats, Ints
 from .captions import Caption, Formula, counted, listed, number, tex, vector
+from .departures import departs, error_formula
 from .marks import strokes
 from .plane import FEW, Plane
 from .progress import Progress
@@ -87,6 +88,8 @@ class KMeansSteps(StepView):
         return Caption(sentence, Formula("d_i^2", symbols, numbers, tex(values.min())))
 
     def _moved_caption(self, index: int) -> Caption:
+        if wrong := self._not_at_the_mean(index):
+            return wrong
         j, members = self._farthest_move(index)
         sentence = (
             f"Each centre moves to the mean of its genes. Centre {j}, with "
@@ -97,6 +100,19 @@ class KMeansSteps(StepView):
         return Caption(
             sentence, Formula(rf"\mu_{{{j}}}", symbols, numbers, vector(members.mean(axis=0)))
         )
+
+    def _not_at_the_mean(self, index: int) -> Caption | None:
+        step, x, origin = self.steps[index], self.points.x, self.points.origin
+        means = np.array([x[step.labels == j].mean(axis=0) for j in range(self.k)])
+        if not departs(step.centres, means, np.sqrt(self.points.squares.max())):
+            return None
+        j = int(np.abs(step.centres - means).sum(axis=1).argmax())
+        held, mean = step.centres[j] + origin, means[j] + origin
+        sentence = (
+            f"Centre {j} has gone to {_spot(held)}, but the mean of its genes is {_spot(mean)}. "
+            f"{self._fall(index)}"
+        )
+        return Caption(sentence, error_formula(rf"\mu_{{{j}}}", r"\text{mean}", held, mean))
 
     def _finished_caption(self, step: Any) -> Caption:
         own = ((self.points.x - step.centres[step.labels]) ** 2).sum(axis=1)
@@ -131,7 +147,7 @@ class KMeansSteps(StepView):
                 (everyone.mean(axis=0), "That is the mean of all the genes, not of its own."),
             ]
             return choice_question(
-                f"Where does centre {j} move to?",
+                f"Where should centre {j} move to?",
                 _spot(members.mean(axis=0)),
                 "That is the mean of its genes.",
                 [(_spot(xy), text) for xy, text in mistakes],

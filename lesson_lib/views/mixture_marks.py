@@ -16,7 +16,7 @@ from .canvas import new_figure, picture
 from .captions import Formula, listed, short, tex
 from .marks import strokes
 from .plane import FEW, Plane
-from .style import INK, cluster_colour
+from .style import INK, PALE, cluster_colour
 
 TURN = np.linspace(0, 2 * np.pi, 61)
 CIRCLE = np.column_stack([np.sin(TURN), np.cos(TURN)])
@@ -28,8 +28,11 @@ def draw_shares(plane: Plane, z: Floats) -> None:
         sure = z.max(axis=0) >= SURE
         plane.genes(np.where(sure, z.argmax(axis=0), -1))
         return
+    plane.dots(plane.xy, PALE, 15)  # shows through if a learner's shares add up to under 1
     slices, places, colours = [], [], []
-    for xy, ends in zip(plane.xy, np.rint(60 * z.cumsum(axis=0).T).astype(int), strict=True):
+    for xy, ends in zip(
+        plane.xy, np.rint(60 * z.cumsum(axis=0).T.clip(0, 1)).astype(int), strict=True
+    ):
         for j, (first, last) in enumerate(zip([0, *ends], ends, strict=False)):
             if last > first:
                 slices.append(np.vstack([(0, 0), CIRCLE[first : last + 1]]))

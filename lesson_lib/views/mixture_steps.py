@@ -10,6 +10,7 @@ from ..algorithms.gaussians import Gaussians, expect
 from ..algorithms.mixture import Expected, NewMeans, NewVariances, NewWeights, Start, collapsed
 from ..data.tables import Floats
 from .captions import Caption, Formula, counted, number, tex, vector
+from .departures import departs, error_formula
 from .marks import panel, strokes
 from .mixture_marks import SURE, bayes_formula, draw_components, draw_shares, mark_gene
 from .plane import FEW, Plane
@@ -50,6 +51,10 @@ class MixtureSteps(StepView):
             plane.genes()
             return self._start_caption(step.model)
         draw_shares(plane, z := self._shares(index))
+        if isinstance(step, Expected) and departs(z, bayes := self._bayes(index)):
+            j, gene = divmod(int(np.abs(z - bayes).argmax()), self.points.n)
+            mark_gene(plane, gene, means)
+            return self._not_bayes_caption(z[j, gene], bayes[j, gene], j, gene)
         if isinstance(step, Expected):
             gene = int(z.max(axis=0).argmin())
             mark_gene(plane, gene, means)
@@ -97,6 +102,13 @@ class MixtureSteps(StepView):
             f"{self.plane.names[gene]}, with {z[j, gene]:.0%} in component {j}.{remark}"
         )
         return Caption(sentence, formula)
+
+    def _not_bayes_caption(self, held: float, bayes: float, j: int, gene: int) -> Caption:
+        sentence = (
+            f"E: gene {self.plane.names[gene]} has been given a share of {number(held, 3)} in "
+            f"component {j}, but Bayes' rule gives {number(bayes, 3)}."
+        )
+        return Caption(sentence, error_formula(f"z_{{i{j}}}", r"\text{Bayes}", held, bayes))
 
     def _weights_caption(self, z: Floats, j: int) -> Caption:
         size, n = z[j].sum(), self.points.n
@@ -165,8 +177,9 @@ class MixtureSteps(StepView):
         return f" Component {fallen[0]} has collapsed." if fallen else ""
 
     def question(self, index: int) -> Question | None:
-        step, z = self.steps[index], self._shares(index)
+        step = self.steps[index]
         if isinstance(step, Expected):
+            z = self._bayes(index)
             gene = int(z.max(axis=0).argmin())
             j = int(z[:, gene].argmax())
             odds = z[:, gene] / z[j, gene]
@@ -183,7 +196,7 @@ class MixtureSteps(StepView):
             ]
             return _estimate(prompt, z[j, gene], "Divide its term by the sum of all.", mistakes)
         if isinstance(step, NewWeights):
-            j, n = self._most_changed(index), self.points.n
+            z, j, n = self._shares(index), self._most_changed(index), self.points.n
             prompt = (
                 f"The {n:,} genes' shares in {j} add up to {number(z[j].sum(), 3)}. Its new weight?"
             )
@@ -207,8 +220,11 @@ class MixtureSteps(StepView):
         return (index + 3) // 4
 
     def _shares(self, index: int) -> Floats:
-        """The responsibilities of the latest E step."""
+        """Those of the latest E step. It keeps them only if a learner's function made them."""
         at = index - (index - 1) % 4
+        return getattr(self.steps[at], "z", self._bayes(at))
+
+    def _bayes(self, at: int) -> Floats:
         if self.latest[0] != at:
             self.latest = at, expect(self.points, self.steps[at].model)[0]
         return self.latest[1]

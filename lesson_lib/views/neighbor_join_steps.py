@@ -6,9 +6,18 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..algorithms.neighbor_join import Finished, Joined, Picked, Start, Updated, q_matrix
+from ..algorithms.neighbor_join import (
+    Finished,
+    Joined,
+    Picked,
+    Start,
+    Updated,
+    distance_to_parent,
+    q_matrix,
+)
 from ..algorithms.shrinking import Snapshot, Update
 from .captions import Caption, Formula, number, short, term, tex
+from .departures import departs, error_formula
 from .marks import blank_panel, panel
 from .mileage_chart import MileageChart, lit_row
 from .questions import Question, choice_question, number_question
@@ -17,10 +26,12 @@ from .style import BLUE, HIGHLIGHT, INK, PURPLE
 from .tree_steps import doubling_phase, pairs_formula
 from .unrooted_trees import BranchDrawing
 
+UPDATE = r"\frac{D_{ir} + D_{is} - D_{rs}}{2}"
+
 
 def update_formula(update: Update, d_rs: float) -> Formula:
     numbers = rf"\frac{{{tex(update.d_ir)} + {term(update.d_is)} - {term(d_rs)}}}{{2}}"
-    return Formula("D_{it}", r"\frac{D_{ir} + D_{is} - D_{rs}}{2}", numbers, tex(update.d_it))
+    return Formula("D_{it}", UPDATE, numbers, tex(update.d_it))
 
 
 class NeighborJoinSteps(StepView):
@@ -119,10 +130,18 @@ class NeighborJoinSteps(StepView):
                 "longer branch."
             )
             return Caption(sentence, Formula("L_r", symbols, numbers, tex(step.length_r)))
+        i, d_ir, d_is, d_it = step.example
+        replaces = f"t = {t} replaces r = {r} and s = {s}."
+        right = distance_to_parent(d_ir, d_is, pair.d_rs)
+        if departs(d_it, right, max(abs(d_ir), abs(d_is), abs(pair.d_rs))):
+            sentence = (
+                f"{replaces} The matrix now puts i = {self.names[i]} at {number(d_it)} from t, but "
+                f"the part that its paths to r and to s share is {number(right)}."
+            )
+            return Caption(sentence, error_formula("D_{it}", UPDATE, d_it, right))
         sentence = (
-            f"t = {t} replaces r = {r} and s = {s}. The paths from i = "
-            f"{self.names[step.example.i]} "
-            "to r and to s both pass through t, so add them, take off the part beyond t, and halve."
+            f"{replaces} The paths from i = {self.names[i]} to r and to s both pass through t, so "
+            "add them, take off the part beyond t, and halve."
         )
         return Caption(sentence, update_formula(step.example, pair.d_rs))
 
@@ -173,7 +192,8 @@ class NeighborJoinSteps(StepView):
             return self._pair_question(step, self._matrix(index))
         if not (isinstance(step, Updated) and step.example):
             return None
-        pair, (i, d_ir, d_is, d_it) = self._pair(index), step.example
+        pair, (i, d_ir, d_is, _) = self._pair(index), step.example
+        d_it = distance_to_parent(d_ir, d_is, pair.d_rs)
         prompt = (
             f"{self.names[i]} is {number(d_ir)} from {self.names[pair.r]} and {number(d_is)} from "
             f"{self.names[pair.s]}, which are {number(pair.d_rs)} apart. How far is it "
