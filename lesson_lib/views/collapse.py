@@ -35,7 +35,7 @@ class Collapse(Exploration):
 
     def draw(self, sigma: float) -> Caption:
         for weight, mean, width, colour in (0.75, 1, 1, BLUE), (0.25, 5, sigma, ORANGE):
-            u = np.linspace(-5, 5, 101)
+            u = np.linspace(-8, 8, 161)  # so far out that even the narrowest peak reaches the floor
             height = weight * np.exp(-(u**2) / 2) / (width * np.sqrt(2 * np.pi))
             strokes(self.left, [np.column_stack([mean + width * u, height.clip(0, 1)])], colour, 3)
         label(self.left, 5.4, 0.66, f"peak {number(height.max(), 3)}", ha="left", size=12)

@@ -1,10 +1,15 @@
 """Draw a rooted tree, whole or in part."""
 
+import functools
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.path import Path
 
 from ..algorithms.tree import Tree
 from ..data.labels import Labels, as_named
@@ -12,7 +17,7 @@ from ..data.tables import Ints
 from .canvas import new_figure, picture
 from .captions import number, short
 from .marks import panel, strokes
-from .style import GREY, HIGHLIGHT, INK, cluster_colour
+from .style import CLUSTERS, GREY, HIGHLIGHT, INK, cluster_colour
 
 
 class Dendrogram:
@@ -31,7 +36,7 @@ class Dendrogram:
         self.x, self.first, self.last = np.array(x), np.array(first), np.array(last)
         self.size, self.parent = self.last - self.first + 1, parent
         self.colour = self._lasting_colours()
-        self.width = 2.5 if self.n <= 20 else 1.6 if self.n <= 100 else 0.8
+        self.width = 2.5 if self.n <= 20 else 1.6 if self.n <= 100 else 0.6
         left, right = tree.linkage[:, :2].astype(int).T
         joins = np.arange(self.n, len(self.y))
         corners = [(left, left), (left, joins), (right, joins), (right, right)]
@@ -74,13 +79,19 @@ class Dendrogram:
     def draw(self, ax: Axes, joins: int | None = None, above: str | None = None) -> None:
         """Colour the clusters that the first `joins` make; draw the other joins in `above`."""
         joins = self.n - 1 if joins is None else joins
-        if above:
-            strokes(ax, self.elbows[joins:], above, self.width)
         tops = self.clusters(joins)
         owner = tops[np.searchsorted(self.first[tops], self.x[self.n :][:joins], "right") - 1]
-        colours = np.array([cluster_colour(colour) for colour in self.colour[owner].tolist()])
-        for colour in np.unique(colours):
-            strokes(ax, self.elbows[:joins][colours == colour], colour, self.width)
+        colours = to_rgba_array(CLUSTERS)[self.colour[owner] % len(CLUSTERS)]
+        if above:
+            colours = np.vstack([colours, np.tile(to_rgba(above), (self.n - 1 - joins, 1))])
+        # Agg paints many short paths twice as fast as one long one, and snaps them to pixels.
+        elbows = PathCollection(self._paths[: len(colours)], facecolors="none", edgecolors=colours)
+        elbows.set(linewidth=self.width, capstyle="projecting", joinstyle="miter", zorder=2)
+        ax.add_artist(elbows)
+
+    @functools.cached_property
+    def _paths(self) -> list[Path]:
+        return [Path(elbow) for elbow in self.elbows]
 
     def mark(self, ax: Axes, join: int) -> None:
         elbow = self.elbows[join : join + 1]
@@ -127,7 +138,7 @@ def dendrogram(
     """One tree, or several under their titles. Colour a cut at `k`, or show known `labels`."""
     titled = trees if isinstance(trees, dict) else {"": trees}
     figure, told = new_figure(), []
-    share = (0.99 if labels is None else 0.87) / len(titled)
+    share = (0.99 if labels is None else 0.67) / len(titled)
     for place, (title, tree) in enumerate(titled.items()):
         named = labels is None or len(tree.names) * len(titled) <= 60
         bottom = room_for_names(tree.names) if named else 0.05

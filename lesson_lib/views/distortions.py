@@ -11,6 +11,7 @@ from .scenes import Exploration, slider, switch
 from .style import BLUE, GREY, ORANGE, PALE, PURPLE
 
 PROFILE = np.array([0.1, 0.9, 1.4, 1.0, 0.2, -0.7, -1.3, -1.1, -0.5, 0.0])
+NAMES = ["Pearson", "uncentered", "absolute", "Spearman"]
 CHANGE = 0.5  # beyond this a value counts as up or down
 LONGEST = 20  # the end of the axis for Euclidean distance
 
@@ -42,7 +43,7 @@ class Distortions(Exploration):
             title="Similarity",
             xticks=[-1, 0, 1],
         )
-        self.alike.set_yticks(range(4), ["Pearson", "uncentered", "absolute", "Spearman"])
+        self.alike.set_yticks(range(4), NAMES)
         self.alike.axvline(0, color=GREY, lw=1)
         self.euclid = panel(
             figure, 0.67, 0.91, 0.25, 0.34, xlim=(0, LONGEST), ylim=(-1, 1), title="Distance"
@@ -51,7 +52,7 @@ class Distortions(Exploration):
         self.hamming = panel(
             figure, 0.67, 0.91, 0.08, 0.16, xlim=(0, 1), ylim=(-1, 1), xticks=[0, 0.5, 1]
         )
-        self.hamming.set_yticks([0], ["categorical"])
+        self.hamming.set_yticks([0], ["Hamming"])
 
     def draw(self, shift: float, scale: float, flip: bool, skew: float, outlier: float) -> Caption:
         y = np.expm1(skew * PROFILE) / skew if skew else PROFILE
@@ -73,14 +74,13 @@ class Distortions(Exploration):
             )
             for row, value in enumerate(values):
                 label(ax, 1.33, row, fixed(value), ha="right", transform=ax.get_yaxis_transform())
-        names = ["Pearson", "uncentered", "absolute", "Spearman"]
-        perfect = [name for name, value in zip(names, alike, strict=True) if value > 1 - 1e-9]
+        perfect = [name for name, value in zip(NAMES, alike, strict=True) if value > 1 - 1e-9]
         verdict = (
             f"Still exactly 1: {', '.join(perfect)}." if perfect else "No similarity is 1 any more."
         )
         sentence = (
-            f"{verdict} The calls of up, unchanged (the grey band) or down differ in "
-            f"{round(10 * differ)} of 10 conditions."
+            f"{verdict} For Hamming, a value is up, same (the grey band) or down: x and y differ "
+            f"in {round(10 * differ)} of 10 conditions."
         )
         x, y = pair - pair.mean(axis=1, keepdims=True)
         symbols = (

@@ -1,6 +1,5 @@
 """What irrelevant genes do to a tree of samples, after the simulation in the slides."""
 
-import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -34,15 +33,16 @@ class NoiseGenes(Exploration):
         figure.legend(handles=keys, loc="upper center", ncols=4)
 
     def draw(self, noise: int) -> Caption:
-        data = sample_groups(450, noise)
-        tree = agglomerate(distances(data.table.T, "pearson"), "average")
-        Dendrogram(tree).draw(self.ax, 0, above=INK)
-        for x, sample in enumerate(tree.order):
-            tile = [[(x - 0.47, -0.07), (x + 0.47, -0.07)]]
-            strokes(self.ax, tile, cluster_colour(sample // 10), 20, solid_capstyle="butt")
+        tree = agglomerate(distances(sample_groups(450, noise).table.T, "pearson"), "average")
+        shape = Dendrogram(tree)
+        shape.draw(self.ax, 0, above=INK)
+        for group, places in enumerate(shape.x[:40].reshape(4, 10)):
+            tiles = [[(x - 0.47, -0.07), (x + 0.47, -0.07)] for x in places]
+            strokes(self.ax, tiles, cluster_colour(group), 20, solid_capstyle="butt")
+        for x, sample in enumerate(shape.order):
             label(self.ax, x, -0.075, str(sample + 1), color="white", size=11)
-        found = pd.crosstab(tree.cut(k=4).to_numpy(), data.labels).to_numpy()  # type: ignore[arg-type]
-        whole = ((found == 10) & (found.sum(axis=1, keepdims=True) == 10)).sum()
+        groups = [shape.members(top) // 10 for top in shape.clusters(36)]
+        whole = sum(len(found) == 10 and len(set(found)) == 1 for found in groups)
         return Caption(
             f"With 450 relevant genes and {noise:,} noise genes, a cut into four clusters "
             f"recovers {whole} of the 4 groups exactly."

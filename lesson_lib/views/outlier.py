@@ -36,7 +36,7 @@ class Outlier(Exploration):
         for plane, left in zip(self.planes, (0.07, 0.57), strict=True):
             plane.xy = self._pushed(self.pushes[-1])
             plane.layout(figure, left, left + 0.42)
-            plane.named = [plane.n - 1]
+            plane.named = {plane.n - 1: (1, 1)}
 
     def draw(self, push: float) -> Caption:
         xy = self._pushed(push)

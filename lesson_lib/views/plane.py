@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
+from matplotlib.text import Text
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, Bbox, offset_copy
 
@@ -19,6 +20,8 @@ from .style import CLUSTERS, GREY, HIGHLIGHT, INK, cluster_colour
 
 FEW = 30  # genes that can each have a name and a line to their centre
 MOST_DOTS = 4000
+Corner = tuple[int, int]
+CORNERS: list[Corner] = [(1, 1), (-1, 1), (1, -1), (-1, -1)]
 
 
 class Plane:
@@ -68,8 +71,11 @@ class Plane:
             half = pixels / 2 * (np.ptp(limits, axis=1) / pixels).max()
             xlim, ylim = limits.mean(axis=1, keepdims=True) + np.outer(half, [-1, 1])
             ax.set(xlim=xlim, ylim=ylim, ylabel=self.axis_names[1])
-        self.beside = offset_copy(ax.transData, figure, 8, 6, "points")
-        self.named = self._with_room_for_names() if self.n <= FEW else []
+        self.beside = {
+            (dx, dy): offset_copy(ax.transData, figure, 6 * dx, 4 * dy, "points")
+            for dx, dy in CORNERS
+        }
+        self.named = self._with_room_for_names() if self.n <= FEW else {}
 
     def dots(self, xy: Floats, colour: str, size: float, **style: Any) -> None:
         style = {"marker": "o", "mew": 0, "zorder": 3, "ls": "", **style}
@@ -84,9 +90,8 @@ class Plane:
         self.name_genes()
 
     def name_genes(self) -> None:
-        for i in self.named:
-            x, y = self.xy[i]
-            self.ax.text(x, y, self.names[i], size=12, transform=self.beside, zorder=7)
+        for gene, corner in self.named.items():
+            self._name(gene, corner)
 
     def halo(self, xy: Floats, size: float | None = None) -> None:
         self.dots(xy, HIGHLIGHT, size or 2.4 * self.size, zorder=1)
@@ -136,15 +141,29 @@ class Plane:
                 paths.append([middle + low * along, middle + high * along])
         strokes(self.ax, paths, GREY, 1, linestyle="--", zorder=0)
 
-    def _with_room_for_names(self) -> list[int]:
-        boxes: dict[int, Bbox] = {}
-        for i, (x, y) in enumerate(self.xy):
-            text = self.ax.text(x, y, self.names[i], size=12, transform=self.beside)
-            box = text.get_window_extent()
-            text.remove()
-            if box.x1 < self.ax.bbox.x1 + 10 and not box.count_overlaps(list(boxes.values())):
-                boxes[i] = box
-        return list(boxes)
+    def _name(self, gene: int, corner: Corner) -> Text:
+        (x, y), (dx, dy), where = self.xy[gene], corner, self.beside[corner]
+        ha, va = "left" if dx > 0 else "right", "bottom" if dy > 0 else "top"
+        return self.ax.text(
+            x, y, self.names[gene], size=12, ha=ha, va=va, transform=where, zorder=7
+        )
+
+    def _with_room_for_names(self) -> dict[int, Corner]:
+        """A name faces away from the nearest genes, since their centre will lie among them."""
+        named, taken, room = {}, list[Bbox](), self.ax.bbox.padded(6)
+        for gene, xy in enumerate(self.xy):
+            nearest = self.xy[np.argsort(np.hypot(*(self.xy - xy).T), kind="stable")[:4]]
+            corners = CORNERS[:2] if self.m == 1 else CORNERS
+            for corner in sorted(corners, key=(nearest.mean(axis=0) - xy).dot):
+                text = self._name(gene, corner)
+                box = text.get_window_extent()
+                text.remove()
+                inside = room.contains(*box.min) and room.contains(*box.max)
+                if inside and not box.count_overlaps(taken):
+                    named[gene] = corner
+                    taken.append(box)
+                    break
+        return named
 
 
 def _widest_plane(x: Floats) -> tuple[Floats, float]:

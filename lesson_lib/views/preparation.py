@@ -76,18 +76,18 @@ class Preparation(Exploration):
         )
         formulas = {
             "ratio": Formula(
-                "x",
+                r"\text{ratio}",
                 r"\frac{\text{test}}{\text{reference}}",
                 rf"\frac{{{tex(100 * ratio)}}}{{100}}",
                 tex(ratio),
             ),
-            "log ratio": Formula("y", r"\log_2 x", rf"\log_2 {tex(ratio)}", tex(log)),
+            "log ratio": Formula("y", r"\log_2 \text{ratio}", rf"\log_2 {tex(ratio)}", tex(log)),
             "centred": Formula(
-                "c", r"y - \text{mean}", f"{tex(log)} - {term(self.mean)}", tex(centred)
+                r"\text{centred}", r"y - \bar y", f"{tex(log)} - {term(self.mean)}", tex(centred)
             ),
             "standardised": Formula(
                 "z",
-                r"\frac{c}{\text{sd}}",
+                r"\frac{y - \bar y}{\text{sd}}",
                 rf"\frac{{{tex(centred)}}}{{{tex(self.spread)}}}",
                 tex(z),
             ),

@@ -15,7 +15,7 @@ from .style import BLUE, ORANGE, cluster_colour
 MARKERS = "os^Dv"
 
 
-def name_conditions(ax: Axes, conditions: ArrayLike, most: int = 9) -> None:
+def name_conditions(ax: Axes, conditions: ArrayLike, most: int = 8) -> None:
     names = np.asarray(conditions)
     every = -(-len(names) // most)
     ax.set_xticks(range(0, len(names), every), [short(name, 9) for name in names[::every]])

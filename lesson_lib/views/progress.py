@@ -33,6 +33,6 @@ class Progress:
     def _tick(self, value: float, _: float) -> str:
         """Large values in thousands or millions, to leave room for the panel on the left."""
         for unit, letter in (1e6, "M"), (1e3, "k"):
-            if 10 * unit <= np.abs(self.y).max() < 1e10:
+            if 100 * unit <= np.abs(self.y).max() < 1e10:
                 return number(value / unit, 5) + letter
         return number(value, 5)

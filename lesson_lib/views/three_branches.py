@@ -1,12 +1,16 @@
 """Why the neighbour-joining update works, after Figure 4.8 of the lecture notes."""
 
+from collections import defaultdict
+from itertools import accumulate, pairwise
+
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from ..algorithms.neighbor_join import distance_to_parent
 from ..algorithms.shrinking import Update
 from .captions import Caption, number
-from .marks import blank_panel, label, on_white, strokes
+from .marks import blank_panel, label, strokes
 from .neighbor_join_steps import update_formula
 from .scenes import Exploration, slider
 from .style import BLUE, INK, ORANGE, PALE, PURPLE
@@ -51,39 +55,22 @@ class ThreeBranches(Exploration):
             strokes(self.tree, [[start, end]], COLOURS[name], 5)
             across = (end - start)[::-1] * (-1, 1) / length[name] * (-0.5 if name in "bcd" else 0.5)
             x, y = (start + end) / 2 + across
-            label(
-                self.tree,
-                x,
-                y,
-                name,
-                color=COLOURS[name],
-                size=15,
-                style="italic",
-            )
-        ring = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": INK}
-        for name, (x, y) in {
-            "t": t,
-            "r": ends["a"][1],
-            "s": ends["b"][1],
-            "i": ends["d"][1],
-        }.items():
-            label(self.tree, x, y, name, weight="bold", bbox=ring, zorder=4)
+            label(self.tree, x, y, name, color=COLOURS[name], size=15, style="italic")
+        nodes = np.array([t, ends["a"][1], ends["b"][1], ends["d"][1]])
+        self.tree.add_artist(Line2D(*nodes.T, ls="", marker="o", ms=19, mfc="white", mec=INK))
+        for name, (x, y) in zip("trsi", nodes, strict=True):
+            label(self.tree, x, y, name, weight="bold")
 
         totals = [sum(length[name] for name in path) for path in PATHS.values()]
+        tiles = defaultdict(list)
         for row, (path, total) in enumerate(zip(PATHS.values(), totals, strict=True)):
-            left = 0.0
-            for name in path:
-                right = left + length[name]
-                strokes(
-                    self.bars,
-                    [[(left + 0.06, row), (right - 0.06, row)]],
-                    COLOURS[name],
-                    24,
-                    solid_capstyle="butt",
-                )
+            edges = accumulate((length[name] for name in path), initial=0.0)
+            for name, (left, right) in zip(path, pairwise(edges), strict=True):
+                tiles[COLOURS[name]].append([(left + 0.06, row), (right - 0.06, row)])
                 label(self.bars, (left + right) / 2, row, name, color="white", style="italic")
-                left = right
-            label(self.bars, left + 0.5, row, number(total), ha="left", size=14, bbox=on_white())
+            label(self.bars, total + 0.5, row, number(total), ha="left", size=14)
+        for colour, paths in tiles.items():
+            strokes(self.bars, paths, colour, 24, solid_capstyle="butt")
         d_ir, d_is, d_rs, _ = totals
         sentence = (
             "a and b are each added once and taken off once. What is left is the way from i to t, "

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D
 
 from ..algorithms.unrooted_tree import UnrootedTree
 from .canvas import new_figure, picture
@@ -124,8 +125,9 @@ class BranchDrawing:
     def _number(self, ax: Axes, start: np.ndarray, end: np.ndarray, length: float) -> None:
         """Beside a branch: above a level one, and on the outer side of a slanting one."""
         middle, (run, rise) = (start + end) / 2, np.abs(end - start)
-        outwards = np.copysign(3, middle[0] - self.at[self.n :, 0].mean())
-        way = np.array([0, 2.5] if rise < 0.3 * run else [outwards, 0])
+        clearance = 2 + 2 * min(run / (rise or 1), 1)  # a slant cuts into the number's corner
+        outwards = np.copysign(clearance, middle[0] - self.at[self.n :, 0].mean())
+        way = np.array([0, 1.5] if rise < 0.3 * run else [outwards, 0])
         _beside(ax, middle, way, number(length, 3), color=ORANGE if length < 0 else BLUE)
 
     def draw_whole(self, ax: Axes) -> None:
@@ -136,9 +138,8 @@ class BranchDrawing:
 def _beside(ax: Axes, place: np.ndarray, way: np.ndarray, text: str, **style: Any) -> None:
     across = "left" if way[0] > 0.3 else "right" if way[0] < -0.3 else "center"
     up = "bottom" if way[1] > 0.3 else "top" if way[1] < -0.3 else "center"
-    ax.annotate(
-        text, tuple(place), tuple(3 * way), textcoords="offset points", ha=across, va=up, **style
-    )
+    nudged = ax.transData + Affine2D().translate(*(5 * way))  # pixels
+    label(ax, place[0], place[1], text, ha=across, va=up, transform=nudged, **style)
 
 
 def _hung_from_longest_twig(tree: UnrootedTree) -> dict[int, list[tuple[int, float]]]:
