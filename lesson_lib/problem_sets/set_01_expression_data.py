@@ -69,7 +69,7 @@ def prepared(
     return [len(kept), int(kept.isna().to_numpy().sum()), float(np.nanmax(np.abs(z)))]
 
 
-N_MINUS_1 = "The variance divides by N − 1. In this course it divides by N."
+N_MINUS_1 = "Your variance divides by N − 1. In this course it divides by N."
 NO_ROOT = "You divided by the variance. Its units are not those of the values."
 
 QUESTIONS = [
@@ -182,6 +182,7 @@ QUESTIONS = [
         ],
         hints=[
             "`genes.isna().sum(axis=1)` counts each gene's gaps.",
+            "`genes[test]` keeps the rows for which `test`, one True or False a gene, is True.",
             "Count the gaps before you fill them, and fill them before you standardise.",
         ],
     ),

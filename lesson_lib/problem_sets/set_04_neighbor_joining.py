@@ -203,7 +203,7 @@ QUESTIONS = [
         draw=lambda random: sorted(random.choice(14, 9, replace=False).tolist()),
         right=fit,
         tolerance=0.0011,
-        steps=("the total length", "the mean gap"),
+        steps=("the total length", "the mean difference"),
         mistakes=[
             Mistake("That tree joins by least D.", lambda rows: fit(rows, "nearest")),
             Mistake(

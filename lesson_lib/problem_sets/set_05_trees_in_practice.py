@@ -96,7 +96,7 @@ def top_heights(given: dict[str, int], choose: Any = screen, build: Any = agglom
     return build(distances(choose(patients, given["keep"]).T)).linkage[-3:, 2]
 
 
-ITSELF = "The mean counts the gene's distance to itself: it divides by N where N − 1 others remain."
+ITSELF = "The mean counts the gene's distance to itself, and so divides by one too many."
 
 QUESTIONS = [
     Answer(

@@ -8,7 +8,8 @@ from ..algorithms.kmeans import assign, cost, kmeans, lloyd
 from ..algorithms.points import Points
 from ..data.tables import Floats, Table
 from ..errors import InputError, check_count
-from .captions import Caption, Formula, counted, listed, number, tex
+from .captions import Caption, Formula, counted, number, tex
+from .kmeans_steps import cost_formula
 from .marks import heading, padded
 from .plane import FEW, Plane
 from .scenes import Exploration, slider, slider_over
@@ -62,10 +63,9 @@ class PlaceCentres(Exploration):
             if parts.sum() <= self.best * (1 + 1e-9)
             else f"It is stuck in a local optimum: another start reaches {number(self.best)}."
         )
-        symbols = r"\text{the sum of the clusters' costs}"
         return Caption(
             f"k-means stops after {counted(moves, 'move')} of the centres. {verdict}",
-            Formula("W", symbols, listed(parts, " + "), tex(parts.sum())),
+            cost_formula("W", parts),
         )
 
 

@@ -36,7 +36,7 @@ class Dendrogram:
         self.x, self.first, self.last = np.array(x), np.array(first), np.array(last)
         self.size, self.parent = self.last - self.first + 1, parent
         self.colour = self._lasting_colours()
-        self.width = 2.5 if self.n <= 20 else 1.6 if self.n <= 100 else 0.6
+        self.width = 2.5 if self.n <= 20 else 1.6 if self.n <= 100 else 0.8
         left, right = tree.linkage[:, :2].astype(int).T
         joins = np.arange(self.n, len(self.y))
         corners = [(left, left), (left, joins), (right, joins), (right, right)]
@@ -138,7 +138,7 @@ def dendrogram(
     """One tree, or several under their titles. Colour a cut at `k`, or show known `labels`."""
     titled = trees if isinstance(trees, dict) else {"": trees}
     figure, told = new_figure(), []
-    share = (0.99 if labels is None else 0.67) / len(titled)
+    share = (0.99 if labels is None else 0.87) / len(titled)
     for place, (title, tree) in enumerate(titled.items()):
         named = labels is None or len(tree.names) * len(titled) <= 60
         bottom = room_for_names(tree.names) if named else 0.05

@@ -123,8 +123,7 @@ class KMeansSteps(StepView):
             if step.converged
             else "The run stopped at its iteration limit with genes still moving. Raise max_iter."
         )
-        symbols = r"\text{the sum of the clusters' costs}"
-        return Caption(sentence, Formula("W", symbols, listed(parts, " + "), tex(parts.sum())))
+        return Caption(sentence, cost_formula("W", parts))
 
     def question(self, index: int) -> Question | None:
         step = self.steps[index]
@@ -197,6 +196,11 @@ class KMeansSteps(StepView):
         if before == after:
             return f"The cost is still about {after}."
         return f"The cost goes from {before} to {after}."
+
+
+def cost_formula(name: str, parts: Floats) -> Formula:
+    symbols = r"\text{the sum of the clusters' costs}"
+    return Formula(name, symbols, listed(parts, " + "), tex(parts.sum()))
 
 
 def _spot(xy: Floats) -> str:

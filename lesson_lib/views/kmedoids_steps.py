@@ -11,7 +11,8 @@ from matplotlib.lines import Line2D
 from ..algorithms.kmedoids import Added, Finished, Priced, Start, nearest_medoid
 from ..algorithms.points import TIE
 from ..data.tables import Floats
-from .captions import Caption, Formula, listed, number, tex
+from .captions import Caption, Formula, number, tex
+from .kmeans_steps import cost_formula
 from .marks import heading, label, panel, strokes
 from .plane import FEW, Plane
 from .questions import Question, choice_question
@@ -87,8 +88,7 @@ class KMedoidsSteps(StepView):
                 "every gene goes to its nearest medoid. The cost falls from "
                 f"{number(self._cost(index - 1))} to {number(self._cost(index))}."
             )
-        symbols, parts = r"\text{the sum of the clusters' costs}", self.parts[step.medoids]
-        return Caption(sentence, Formula("C", symbols, listed(parts, " + "), tex(parts.sum())))
+        return Caption(sentence, cost_formula("C", self.parts[step.medoids]))
 
     def _draw_prices(self, index: int) -> Caption:
         step, now = self.steps[index], self._cost(index)
@@ -137,7 +137,7 @@ class KMedoidsSteps(StepView):
             adding = isinstance(step, Added)
             best = step.medoids[-1] if isinstance(step, Added) else step.gene
             mistakes = (
-                (self.names[i], f"{self.names[i]} would leave a cost of {number(step.offers[i])}.")
+                (self.names[i], f"That gene would leave a cost of {number(step.offers[i])}.")
                 for i in np.argsort(step.offers)[1::2]
                 if np.isfinite(step.offers[i]) and not np.isclose(step.offers[i], step.offers[best])
             )

@@ -59,7 +59,9 @@ def draw_components(plane: Plane, model: Gaussians, colour: str = "", width: flo
         variances = spreads[:, 0, :1]
         y = np.exp(-((x - centres[:, :1]) ** 2) / (2 * variances)) / np.sqrt(variances)
         y *= model.weights[:, None]
-        paths = [np.column_stack([x, curve]) for curve in y / y.max()]
+        # A collapsing peak runs off the top, or it would flatten the other curves.
+        top = min(y.max(), 2 * y[model.weights.argmax()].max())
+        paths = [np.column_stack([x, curve]) for curve in np.minimum(y / top, 2)]
     else:
         sizes, axes = np.linalg.eigh(spreads)
         paths = list(centres[:, None] + 2 * CIRCLE * np.sqrt(np.abs(sizes))[:, None] @ axes.mT)

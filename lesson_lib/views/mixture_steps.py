@@ -24,6 +24,7 @@ class MixtureSteps(StepView):
     """After the start, each iteration is four steps: E, then the three updates of M."""
 
     title = "EM: the genes and the components, beside their weights and the log-likelihood"
+    height = 3.5  # the pseudocode has seven lines
 
     def __init__(self, steps: Sequence[Any]) -> None:
         self.steps, self.points, self.k = steps, steps[0].points, len(steps[0].model.weights)
@@ -35,7 +36,7 @@ class MixtureSteps(StepView):
     def layout(self, figure: Figure) -> None:
         self.plane.layout(figure, 0.08, 0.56, self.plane.place(self.steps[0].model.means))
         top = 1.1 * max(step.model.weights.max() for step in self.steps)
-        self.bars = panel(figure, 0.62, 0.72, top=0.91, title="Weights", xlabel="component")
+        self.bars = panel(figure, 0.62, 0.72, 0.17, 0.91, title="Weights", xlabel="component")
         self.bars.set(xlim=(-0.6, self.k - 0.4), ylim=(0, top))
         self.bars.set_xticks(range(0, self.k, -(-self.k // (5 if self.k <= 10 else 3))))
         self.progress.layout(figure, 0.81)

@@ -72,7 +72,7 @@ class Plane:
             xlim, ylim = limits.mean(axis=1, keepdims=True) + np.outer(half, [-1, 1])
             ax.set(xlim=xlim, ylim=ylim, ylabel=self.axis_names[1])
         self.beside = {
-            (dx, dy): offset_copy(ax.transData, figure, 6 * dx, 4 * dy, "points")
+            (dx, dy): offset_copy(ax.transData, figure, 8 * dx, 3 * dy, "points")
             for dx, dy in CORNERS
         }
         self.named = self._with_room_for_names() if self.n <= FEW else {}
@@ -150,7 +150,7 @@ class Plane:
 
     def _with_room_for_names(self) -> dict[int, Corner]:
         """A name faces away from the nearest genes, since their centre will lie among them."""
-        named, taken, room = {}, list[Bbox](), self.ax.bbox.padded(6)
+        named, taken, room = {}, list[Bbox](), self.ax.bbox
         for gene, xy in enumerate(self.xy):
             nearest = self.xy[np.argsort(np.hypot(*(self.xy - xy).T), kind="stable")[:4]]
             corners = CORNERS[:2] if self.m == 1 else CORNERS

@@ -17,7 +17,8 @@ class Progress:
 
     def layout(self, figure: Figure, left: float, from_zero: bool = False) -> None:
         limits = padded(self.y)
-        self.ax = panel(figure, left, 0.98, top=0.91, xlabel=self.across, xlim=padded(self.x))
+        bottom = 0.6 / figure.get_figheight()
+        self.ax = panel(figure, left, 0.98, bottom, 0.91, xlabel=self.across, xlim=padded(self.x))
         self.ax.set_ylim(0 if from_zero else limits[0], limits[1])
         self.ax.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
         self.ax.yaxis.set_major_formatter(self._tick)

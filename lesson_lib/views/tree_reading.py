@@ -47,9 +47,8 @@ class Flips(Exploration):
             )
         last = shape.first[shape.children[2 * shape.n - 2][1]]
         return Caption(
-            f"The leaves read {', '.join(leaves)}. {leaves[last - 1]} and {leaves[last]} "
-            "stand side by "
-            f"side, yet they join only at the root, at height {number(shape.y[-1])}."
+            f"The order is {', '.join(leaves)}. Leaves {leaves[last - 1]} and {leaves[last]} stand "
+            f"side by side, yet they join only at the top, at height {number(shape.y[-1])}."
         )
 
 

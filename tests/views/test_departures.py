@@ -49,3 +49,17 @@ def test_shares_that_do_not_add_up_to_one_are_shown_as_they_are():
     assert held == pytest.approx(steps[1].z.max(), abs=1e-3) == pytest.approx(bayes / 2, abs=2e-3)
     j = int(weights.formula.name[-2])
     assert float(weights.formula.value) == pytest.approx(steps[2].model.weights[j], abs=1e-3)
+
+
+@pytest.mark.parametrize("key", [joining, kmeans, mixtures])
+def test_each_usual_mistake_draws_and_asks_to_the_end_of_its_run(key):
+    [question] = [q for q in key.QUESTIONS if getattr(q, "drive", None)]
+    for mistake in question.mistakes:
+        try:
+            steps = question.drive(mistake.gives)
+        except ValueError:
+            continue  # a result of the wrong shape stops the run, and `watch` says so
+        canvas = Canvas(view := view_of(steps))
+        for index in {*range(1, 6), len(steps) - 2, len(steps) - 1}:
+            view.question(index)
+            assert "nan" not in str(canvas.paint(index=index)[1]), mistake.message
