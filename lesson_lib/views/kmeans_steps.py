@@ -198,7 +198,7 @@ class KMeansSteps(StepView):
         return f"The cost goes from {before} to {after}."
 
 
-def cost_formula(name: str, parts: Floats) -> Formula:
+def cost_formula(name: str, parts: np.ndarray) -> Formula:
     symbols = r"\text{the sum of the clusters' costs}"
     return Formula(name, symbols, listed(parts, " + "), tex(parts.sum()))
 
