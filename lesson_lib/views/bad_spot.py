@@ -53,9 +53,10 @@ class BadSpot(Exploration):
         tree = agglomerate(distances(spoilt))
         self._draw_tree(self.ax, Dendrogram(tree), row)
         groups, same = len(self.frame) - 2, len(majority_rule([self.tree, tree]).shares) - 1
+        spot = f"One of the {self.frame.size:,} values is off by {error}"
         return Caption(
-            f"One of the {self.frame.size:,} values is off by {error}. Of the {groups} "
-            f"groups below the root, {same} survive."
+            f"{spot if error else 'No value is spoilt'}. Of the {groups} groups below the root, "
+            f"{same} survive."
         )
 
     def _draw_tree(self, ax: Axes, shape: Dendrogram, lit: int = -1) -> None:

@@ -115,7 +115,7 @@ class BasicClickSteps(StepView):
         step, members = self.steps[index], listed(self.names, part)
         if isinstance(step, Start):
             signs = [int((sign * self.weights > 0).sum()) // 2 for sign in (1, -1)]
-            sentence = "The whole graph is the first part to be tested. It is the root of the tree."
+            sentence = "The part under test is called G. The first is the whole graph."
             symbols, numbers = r"\text{positive} + \text{negative}", "{} + {}".format(*signs)
             return Caption(sentence, Formula(r"\text{edges}", symbols, numbers, str(sum(signs))))
         if isinstance(step, Singleton):
@@ -127,9 +127,9 @@ class BasicClickSteps(StepView):
         if isinstance(step, Weighed):
             edges = self.weights[np.ix_(part[step.side], part[~step.side])]
             sentence = (
-                "Without the negative edges the lightest cut weighs "
-                f"{number(edges.clip(0).sum())}. "
-                f"It parts {self._sides(step)}. With them back it weighs {number(step.weight)}."
+                f"The search for the lightest cut parts {self._sides(step)}. Without the negative "
+                f"edges that cut weighs {number(edges.clip(0).sum())}, and with them back "
+                f"{number(step.weight)}."
             )
             return Caption(
                 sentence,
@@ -174,7 +174,7 @@ class BasicClickSteps(StepView):
         mistakes = (
             (listed(self.names, step.part[[i]]), f"Its positive edges weigh {number(degree)}.")
             for i, degree in enumerate(positive.sum(axis=1))
-            if not np.isclose(degree, least, atol=0)
+            if degree > least and not np.isclose(degree, least, atol=0)
         )
         prompt = (
             f"G is {listed(self.names, step.part)}. Leaving out the negative edges, what is "

@@ -77,8 +77,8 @@ class BayesSteps(StepView):
                 ("non-mates", "N", "F", m.mu_f, m.sigma_f),
             ][index - 1]
             sentence = (
-                f"If the genes are {kind}, S lies {number(abs(self.s - mu) / sigma, 3)} "
-                "sigmas from its mean. The height of their curve says how well that explains it."
+                f"S lies {number(abs(self.s - mu) / sigma, 3)} σ from the mean of the {kind}. The "
+                f"height of their curve there says how usual such a similarity is for {kind}."
             )
             symbols = rf"e^{{-(S - \mu_{x})^2 / 2\sigma_{x}^2}} / (\sqrt{{2\pi}}\,\sigma_{x})"
             numbers = (

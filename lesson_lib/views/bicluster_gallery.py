@@ -1,12 +1,13 @@
 """Many biclusters at once, after Figures 4.13 and 4.14 of the notes."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.textpath import TextPath
+from matplotlib.lines import Line2D
 
 from ..algorithms.bicluster import Bicluster
 from ..data.labels import Labels, as_labels, as_named
@@ -18,9 +19,10 @@ from .captions import Caption, counted, number, short
 from .heatmaps import colour_bar
 from .marks import label, padded, panel, strokes
 from .scenes import Exploration, choice, slider, switch
-from .style import BLUE, ORANGE
+from .style import BLUE, GREY, INK, ORANGE
 
-A_PAGE, MOST_LINES = 6, 12
+A_PAGE, MOST_LINES = 6, 8
+BEVEL: dict[str, Any] = {"solid_joinstyle": "bevel"}  # quicker to paint than round corners
 
 
 def as_biclusters(found: Sequence[Bicluster]) -> list[Bicluster]:
@@ -85,13 +87,13 @@ class Gallery(Exploration):
             rows = values[one.signs == sign]
             if len(rows):
                 sample = rows[:: -(-len(rows) // MOST_LINES)]
-                strokes(ax, _lines(sample), pale, 0.8, antialiased=False)
-                strokes(ax, _lines(rows.mean(axis=0)[None]), colour, 2.5, zorder=3)
+                strokes(ax, _lines(sample), pale, 0.8, antialiased=False, **BEVEL)
+                strokes(ax, _lines(rows.mean(axis=0)[None]), colour, 2.5, zorder=3, **BEVEL)
                 drawn += [*sample, rows.mean(axis=0)]
         ax.set(xlim=(0, values.shape[1] - 1), ylim=padded(np.ravel(drawn), 0.03))
         for y, value in (0.04, np.min(drawn)), (0.96, np.max(drawn)):
             text = number(value, 3 if abs(value) >= 99 else 2)
-            label(ax, -0.02, y, text, ha="right", size=10, transform=ax.transAxes)
+            label(ax, -0.02, y, text, ha="right", size=11, transform=ax.transAxes)
 
 
 def _lines(rows: Floats) -> Floats:
@@ -109,22 +111,23 @@ def _check_within(positions: list[Ints], size: int, noun: str) -> None:
 @picture
 def cluster_shares(table: Table, found: Sequence[Bicluster], labels: Labels) -> tuple[Figure, str]:
     """For each bicluster, the share of its genes that lies in each cluster."""
-    found, names = as_biclusters(found), as_frame(table).index
-    _check_within([one.rows for one in found], len(names), "row")
-    codes, kinds = pd.factorize(as_named(labels, names), sort=True, use_na_sentinel=False)
+    found, genes = as_biclusters(found), as_frame(table).index
+    _check_within([one.rows for one in found], len(genes), "row")
+    codes, kinds = pd.factorize(as_named(labels, genes), sort=True, use_na_sentinel=False)
     counts = np.array([np.bincount(codes[one.rows], minlength=len(kinds)) for one in found]).T
     figure = new_figure(3.4)
-    ax = panel(figure, 0.08, 0.87, 0.18, 0.96, xlabel="bicluster", ylabel="cluster")
+    ax = panel(figure, 0.1, 0.87, 0.18, 0.96, xlabel="bicluster", ylabel="cluster")
     scale = {"cmap": "Blues", "vmin": 0, "vmax": 1}
     extent = (0.5, len(found) + 0.5, len(kinds) - 0.5, -0.5)
     ax.imshow(counts / counts.sum(axis=0), "Blues", vmin=0, vmax=1, extent=extent)
-    every = -(-len(kinds) // 12)
-    ax.set_yticks(range(0, len(kinds), every), [short(kind, 5) for kind in kinds[::every]])
+    every, names = -(-len(kinds) // 13), ["none" if k == -1 else short(k, 5) for k in kinds]
+    ax.set_yticks(range(0, len(kinds), every), names[::every])
     ax.locator_params(axis="x", integer=True)
     colour_bar(figure, scale, panel(figure, 0.89, 0.905, 0.18, 0.96), "share of its genes")
     return figure, (
         f"How the genes of {counted(len(found), 'bicluster')} are spread over "
-        f"{counted(len(kinds), 'cluster')}. A bicluster inside one cluster has one dark cell."
+        f"{counted(sum(kinds != -1), 'cluster')}. A bicluster inside one cluster has one "
+        "dark cell."
     )
 
 
@@ -136,16 +139,17 @@ def mix_plot(table: Table, found: Sequence[Bicluster], sides: Labels) -> tuple[F
     split, figure = np.asarray(as_labels(sides, names, "sides")), new_figure()
     x = np.sqrt([row_variance(one.table) for one in found])
     y = np.array([mix(split[one.columns]) for one in found])
-    tenths = np.array([min(9, 10 * len(one.columns) // len(names)) for one in found])
-    ax = panel(figure, 0.09, 0.98, 0.17, 0.97, xlabel="square root of the row variance")
+    widths = np.array([len(one.columns) for one in found])
+    ax = panel(figure, 0.09, 0.83, 0.17, 0.97, xlabel="square root of the row variance")
     ax.set(ylabel="mix (%)", xlim=(0, 1.08 * x.max() or 1), ylim=(-3, 53))
-    strokes(ax, [[(0, mix(split)), (1 + 2 * x.max(), mix(split))]], "grey", 1, linestyle="--")
-    for digit in np.unique(tenths):
-        at, colour = tenths == digit, ORANGE if digit < 3 else BLUE
-        glyph = TextPath((-3.2, -3.6), str(digit), size=10)  # centred on its point
-        ax.scatter(x[at], y[at], 130, colour, marker=glyph, linewidths=0.3)
+    strokes(ax, [[(0, mix(split)), (1 + 2 * x.max(), mix(split))]], GREY, 1, linestyle="--")
+    area = 400 / widths.max()  # of a circle, for each condition
+    ax.scatter(x, y, area * widths, BLUE, alpha=0.45, edgecolors=INK, clip_on=False)
+    keyed = np.unique(np.quantile(widths, [0, 0.8, 1], method="nearest"))
+    style: dict[str, Any] = {"ls": "", "marker": "o", "color": BLUE, "mec": INK, "alpha": 0.45}
+    keys = [Line2D([], [], ms=np.sqrt(area * width), **style) for width in keyed]
+    figure.legend(keys, keyed.tolist(), loc="center right", title="Conditions", labelspacing=1.2)
     return figure, (
-        "Mix against the square root of the row variance. Each digit is a bicluster, and gives its "
-        "share of the conditions in tenths; 0 to 2 are orange. The dashed line is the mix of all "
-        "the conditions."
+        "Mix against the square root of the row variance. Each circle is a bicluster, and a larger "
+        "one has more conditions. The dashed line is the mix of all the conditions."
     )

@@ -156,7 +156,10 @@ class BiclusterSteps(StepView):
             return Caption(sentence, formula)
         r = block.trial_residues(move.axis, move.mark or 1)[move.positions[0]]
         r[r**2 <= rounding(block.values)] = 0
-        if isinstance(move, Fitting):
+        if fault := self._fault(move, block):
+            fate = "join" if move.mark else "go"
+            sentence = f"{who} {'is' if one else 'are'} picked to {fate}. {fault}"
+        elif isinstance(move, Fitting):
             first = self._name(move.axis, move.positions[0])
             sentence = (
                 f"{who} {'scores' if one else 'score'} at most H = {H}"
@@ -170,6 +173,30 @@ class BiclusterSteps(StepView):
                 f"H = {H}. It fits the shared pattern worst, so it goes."
             )
         return Caption(sentence, score_formula(move.axis, r, move.mark < 0))
+
+    def _fault(self, move: Move, block: Submatrix) -> str:
+        """How the move breaks the rule, as it may if a learner's function chose it."""
+        if isinstance(move, Fitting):
+            fitting = block.fitting(move.axis, move.mark)
+            if len(unfit := np.setdiff1d(move.positions, fitting)):
+                return f"But {self._name(move.axis, unfit[0])} scores above H = {number(block.H)}."
+            if len(missed := np.setdiff1d(fitting, move.positions)):
+                return f"But {self._name(move.axis, missed[0])} fits too, and is left out."
+        elif isinstance(move, Worst):
+            top, axis, at = max(self._worst_few(block))
+            own = block.scores(move.axis)[block.members[move.axis] == move.positions[0]].item()
+            if not np.isclose(own, top, atol=rounding(block.values)):
+                return f"It scores {number(own)}, but {self._name(axis, at)} scores {number(top)}."
+        return ""
+
+    def _worst_few(self, block: Submatrix) -> list[tuple[float, int, int]]:
+        """The score, axis and position of the worst rows and columns that may go."""
+        return [
+            (scores[k], axis, block.members[axis][k])
+            for axis, scores in enumerate(map(block.scores, (ROWS, COLUMNS)))
+            if block.shape[axis] > 2
+            for k in np.argsort(-scores)[: 2 if self.board.named else 1]
+        ]
 
     @staticmethod
     def _tried(block: Submatrix) -> list[tuple[float, int, list[int], int]]:
@@ -188,10 +215,13 @@ class BiclusterSteps(StepView):
     def question(self, index: int) -> Question | None:
         step = self.steps[index]
         if isinstance(step, Scored):
-            return self._direction_question(index)
+            sound = not self._fault(self.steps[index - 1], self.replay.block(index - 1))
+            return self._direction_question(index) if sound else None
         if not isinstance(step, Move):
             return None
         block = self.replay.block(index)
+        if self._fault(step, block):
+            return None
         if isinstance(step, Worst):
             return self._worst_question(step, block)
         if isinstance(step, Bulk):
@@ -208,12 +238,7 @@ class BiclusterSteps(StepView):
         return choice_question("Which one move lowers H most?", right, why, mistakes)
 
     def _worst_question(self, step: Worst, block: Submatrix) -> Question | None:
-        ranked = [
-            (block.scores(axis)[k], axis, block.members[axis][k])
-            for axis in (ROWS, COLUMNS)
-            if block.shape[axis] > 2
-            for k in np.argsort(-block.scores(axis))[: 2 if self.board.named else 1]
-        ]
+        ranked = self._worst_few(block)
         top = max(ranked)[0]
 
         def choice(axis: int, position: int) -> str:

@@ -45,7 +45,8 @@ class BulkDeletion(Exploration):
             n, m = found.table.shape
             result = f"{n:,} rows and {m} columns ({n * m:,} cells), with H = {number(found.score)}"
         sentence = (
-            f"{counted(bulk, 'bulk deletion')} and {counted(len(path) - 1 - bulk, 'single one')} "
+            f"{counted(bulk, 'bulk deletion')} and "
+            f"{counted(len(path) - 1 - bulk, 'single deletion')} "
             f"leave {result}."
         )
         numbers, limit = rf"{tex(alpha)} \times {tex(self.start.H)}", tex(alpha * self.start.H)

@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 
 from ..data.tables import Floats
 from .captions import fixed, number
-from .marks import label, strokes
-from .style import EXPRESSION, INK
+from .marks import label
+from .style import EXPRESSION, INK, PALE
 
 # Few shades make a small file, and stopping short of the darkest keeps black numbers legible.
-SIGNED_SHADES = colormaps[EXPRESSION](np.linspace(0.14, 0.86, 13), bytes=True)
+SIGNED_SHADES = colormaps[EXPRESSION](np.linspace(0.2, 0.8, 13), bytes=True)
 VALUE_SHADES = np.linspace((255, 250, 220, 255), (176, 146, 72, 255), 8).astype(np.uint8)
 INVENTED_SHADES = colormaps["Purples"](np.linspace(0.3, 0.65, 4), bytes=True)
 ABSENT = (236, 236, 236, 255)
@@ -34,11 +35,12 @@ def signed(values: Floats, limit: float) -> np.ndarray:
 def paint(ax: Axes, colours: np.ndarray) -> None:
     """Cell (i, j) spans j to j + 1 across and i to i + 1 down. The axes must show no ticks."""
     n, m = colours.shape[:2]
-    ax.set(xlim=(0, m), ylim=(n, 0))
-    ax.imshow(colours, extent=(0, m, n, 0))
-    if max(n, m) <= 12:
-        strokes(ax, [[(0, i), (m, i)] for i in range(1, n)], "white", 1)
-        strokes(ax, [[(j, 0), (j, n)] for j in range(1, m)], "white", 1)
+    ax.set_xlim(0, m)
+    ax.set_ylim(n, 0)
+    corners = np.dstack(np.meshgrid(range(m + 1), range(n + 1)))
+    fills, lined = colours.reshape(-1, 4) / 255, max(n, m) <= 12
+    mesh = QuadMesh(corners, antialiased=False, facecolors=fills, edgecolors=PALE, lw=0.6 * lined)
+    ax.add_collection(mesh, autolim=False)
 
 
 def brief(value: float, largest: float, digits: int = 1) -> str:

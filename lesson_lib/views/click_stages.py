@@ -18,7 +18,7 @@ from .marks import label, panel, strokes
 from .scenes import Exploration, switch
 from .style import PALE, cluster_colour
 
-ROWS, CLASSES = 10, 8
+ROWS, FEWEST_ROWS, CLASSES = 10, 6, 8
 
 
 class ClickStages(Exploration):
@@ -39,8 +39,7 @@ class ClickStages(Exploration):
         self.model, self.longest = whole.model, whole.labels.value_counts().max()
 
     def layout(self, figure: Figure) -> None:
-        self.ax = panel(figure, 0.14, 0.84, 0.16, 0.98, xlabel="Genes", yticks=[])
-        self.ax.set(xlim=(0, 1.3 * self.longest), ylim=(ROWS - 0.4, -0.6))
+        self.ax = panel(figure, 0.14, 0.84, 0.1, 0.98, xlabel="Genes", xticks=[], yticks=[])
         names = [*map(short, self.classes), "other"][: self.kind.max() + 1]
         patches = [Patch(color=colour) for colour in self.colours]
         figure.legend(
@@ -54,24 +53,24 @@ class ClickStages(Exploration):
         if count >= ROWS:
             rows[f"{count - ROWS + 2} more"] = labels >= ROWS - 2
         rows["singletons"] = labels < 0
-        edge = self.ax.get_xlim()[1]
         sizes = np.array(
             [np.bincount(self.kind[genes], minlength=len(self.colours)) for genes in rows.values()]
         )
+        edge, room = 1.1 * max(self.longest, sizes.sum(axis=1).max()), max(len(rows), FEWEST_ROWS)
+        self.ax.set(xlim=(0, edge), ylim=(room - 0.4, -0.6))
         for ends, widths, colour in zip(sizes.cumsum(axis=1).T, sizes.T, self.colours, strict=True):
             bars = [
                 [(end - width, row), (end, row)]
                 for row, (end, width) in enumerate(zip(ends, widths, strict=True))
                 if width
             ]
-            strokes(self.ax, bars, colour, 16, solid_capstyle="butt")
+            strokes(self.ax, bars, colour, 160 / room, solid_capstyle="butt")
         for row, (name, size) in enumerate(zip(rows, sizes.sum(axis=1), strict=True)):
-            label(self.ax, -0.01 * edge, row, name, ha="right", size=12)
-            label(
-                self.ax, min(size, 0.94 * edge) + 0.01 * edge, row, f"{size:,}", ha="left", size=12
-            )
+            label(self.ax, -0.01 * edge, row, name, ha="right")
+            label(self.ax, size + 0.01 * edge, row, f"{size:,}", ha="left")
         off = [name for name, on in switches.items() if not on]
-        opening = f"Without {' or '.join(off)}" if off else "With every stage"
+        named = " or ".join(filter(None, [", ".join(off[:-1]), *off[-1:]]))
+        opening = f"Without {named}" if off else "With every stage"
         sentence = (
             f"{opening}, CLICK finds {counted(count, 'cluster')} and leaves "
             f"{counted(alone, 'singleton')}."

@@ -21,7 +21,7 @@ def consensus(trees: Consensus | dict[str, Consensus]) -> tuple[Figure, str]:
     if not all(isinstance(tree, Consensus) for tree in titled.values()):
         raise InputError("Pass the result of ll.consensus_tree.")
     leaves = max(len(tree.names) for tree in titled.values())
-    figure, share, told = new_figure(3.7 if leaves <= 12 else 5), 1 / len(titled), []
+    figure, share, told = new_figure(max(3.7, min(leaves / 4, 5))), 1 / len(titled), []
     for place, (title, tree) in enumerate(titled.items()):
         _draw(
             blank_panel(figure, place * share + 0.02, (place + 1) * share - 0.01, title=title), tree
@@ -63,7 +63,7 @@ def _draw(ax: Axes, tree: Consensus) -> None:
                 f"{100 * support:.0f} ",
                 ha="right",
                 va="bottom",
-                size=11,
+                size=12,
                 color=colour,
                 weight="bold",
             )

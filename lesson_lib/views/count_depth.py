@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from ..algorithms.agglomerate import agglomerate
 from ..measures.distances import distances
 from .captions import Caption, Formula, tex
-from .marks import panel
+from .marks import panel, strokes
 from .scenes import Exploration, choice, slider_over
 from .style import BLUE, DISTANCE, ORANGE
 
@@ -52,13 +52,15 @@ class CountDepth(Exploration):
             ),
         }[values]
         D = distances(pd.DataFrame(table.T, index=SAMPLES), "euclidean")
-        self.bars.bar(range(8), totals / 1e6, color=[BLUE] * 4 + [ORANGE] * 4)
+        bars = [[(sample, 0), (sample, total / 1e6)] for sample, total in enumerate(totals)]
+        for tissue, colour in (bars[:4], BLUE), (bars[4:], ORANGE):
+            strokes(self.bars, tissue, colour, 30, solid_capstyle="butt")
         self.map.imshow(D, cmap=DISTANCE)
         with_first = agglomerate(D, "average").cut(k=2).to_numpy() == 0
         by = {(True,) * 4 + (False,) * 4: "by tissue", tuple(~DEEP): "by depth"}
         return Caption(
             f"Cut in two, the tree puts {', '.join(np.array(SAMPLES)[with_first])} together: it "
             f"splits {by.get(tuple(with_first), 'neither by tissue nor by depth')}. "
-            "One gene's value in H2:",
+            "The formula follows one gene in H2.",
             Formula("y", symbols, numbers, tex(table[-1, 1])),
         )

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from ..data.matrices import as_similarities
 from ..data.tables import Table
 from ..errors import InputError
-from .captions import Caption, Formula, number, short, tex
+from .captions import Caption, Formula, counted, number, short, tex
 from .marks import padded, panel
 from .scenes import Exploration, switch
 from .style import BLUE, GREY, HIGHLIGHT, INK, ORANGE
@@ -60,7 +60,9 @@ class ChooseCut(Exploration):
             rank[chosen], cuts[chosen], "o", color=HIGHLIGHT, mec=INK, markersize=15, zorder=1.9
         )
         lighter = int((cuts < weight - 1e-9 * np.abs(cuts).max()).sum())
-        place = f"Lighter cuts: {lighter}." if lighter else "No cut is lighter."
+        place = (
+            f"You can find {counted(lighter, 'lighter cut')}." if lighter else "No cut is lighter."
+        )
         if dropped:
             real = self.weights[side][:, ~side].sum()
             sentence = (

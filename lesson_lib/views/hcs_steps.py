@@ -77,8 +77,8 @@ class HcsSteps(StepView):
         if isinstance(step, CutFound):
             sides = sorted([cut.side.sum(), (~cut.side).sum()])
             sentence = (
-                f"The cheapest way to divide these {n:,} genes cuts "
-                f"{counted(cut.size, 'edge')}, leaving {sides[0]:,} and {sides[1]:,}."
+                f"The search for the minimum cut of these {n:,} genes finds one of "
+                f"{counted(cut.size, 'edge')}. It parts {sides[0]:,} of them from {sides[1]:,}."
             )
             return Caption(
                 sentence,

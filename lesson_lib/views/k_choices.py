@@ -8,7 +8,7 @@ from .canvas import new_figure, picture
 from .marks import panel
 from .style import BLUE, HIGHLIGHT, INK
 
-TITLES = {"silhouette": "Silhouette: highest", "gap": "Gap: first peak", "bic": "BIC: lowest"}
+TITLES = {"silhouette": "Silhouette: highest", "gap": "Gap: levels off", "bic": "BIC: lowest"}
 
 
 @picture
@@ -38,4 +38,5 @@ def k_scores(choice: Choice) -> tuple[Figure, str]:
         )
         ax.plot(k, values[k], "o", ms=17, mfc=HIGHLIGHT, mec=INK, zorder=1)
         ax.margins(0.08, 0.1)
-    return figure, f"Three measures over the number of clusters; {choice!r}."
+    told = "The silhouette chooses {silhouette}, the gap {gap} and BIC {bic}.".format(**choice.best)
+    return figure, f"Three measures over the number of clusters. {told}"

@@ -60,6 +60,7 @@ def mate_histograms(S: Table, labels: Labels) -> tuple[Figure, str]:
     z = next(step.z for step in steps if isinstance(step, Sorted))
     figure, edges, gaps = new_figure(3.3), bin_edges(pairs), []
     grid = np.linspace(edges[0], edges[-1], 200)
+    curves = densities(model, grid, scaled=False)
     normals = (model.mu_t, model.sigma_t), (model.mu_f, model.sigma_f)
     for i, ((kind, colour), share, (mu, sigma)) in enumerate(
         zip(KINDS.items(), (z, 1 - z), normals, strict=True)
@@ -75,12 +76,15 @@ def mate_histograms(S: Table, labels: Labels) -> tuple[Figure, str]:
             color=colour,
             alpha=0.55,
         )
-        ax.plot(grid, densities(model, grid, scaled=False)[i], color=INK)
+        ax.plot(grid, curves[i], color=INK)
+        ax.plot(grid, curves[1 - i], color=[*KINDS.values()][1 - i], linestyle="--")
         below = counts.cumsum() / counts.sum()
         normal = ndtr((pairs.values - mu) / sigma)
         gap = np.maximum(below - normal, normal - below + counts / counts.sum())[share > 0].max()
-        gaps.append(f"{gap:.0%} for {kind} (mean {number(mu, 2)}, sd {number(sigma, 2)})")
+        gaps.append(
+            f"{gap:.0%} of the curve's for {kind} (mean {number(mu, 2)}, sd {number(sigma, 2)})"
+        )
     return figure, (
-        "Histograms of similarity under normal curves. The share of pairs below any similarity "
-        f"differs from the curve's by at most {gaps[0]} and {gaps[1]}."
+        "Similarities under their normal curve (black), with the other kind's curve dashed. The "
+        f"share of pairs below any similarity is within {gaps[0]} and {gaps[1]}."
     )

@@ -80,7 +80,8 @@ class MinCutSteps(StepView):
     def _growing(self, index: int) -> Caption:
         group, order = self._set(index)
         weights, newest = self._merged_weights(group), order[-1]
-        self._draw_graph("The set, in blue", group, np.isin(group, order), newest=group == newest)
+        title = "The set is blue, its newest vertex yellow"
+        self._draw_graph(title, group, np.isin(group, order), newest=group == newest)
         outside, ties = self._ties(weights, order[:-1] or order)
         names = [self._name(group, vertex) for vertex in outside]
         if len(order) == 1:

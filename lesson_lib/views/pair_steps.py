@@ -10,6 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from .captions import Caption, Formula, short, tex
+from .held import as_held
 from .marks import blank_panel, boxes, label, strokes
 from .questions import Question, number_question
 from .scenes import StepView
@@ -71,8 +72,8 @@ class PairSteps(StepView):
         self._draw_bars(index)
         if index == 0:
             return Caption(
-                "The two clusterings number their clusters as they please, so we compare "
-                "pairs of genes instead.",
+                "Cluster numbers are arbitrary, so we compare pairs of genes. T will mark the "
+                "mates in the truth, and F those in the clustering that was found.",
                 pairs_formula(self.n),
             )
         if index in WHERE:
@@ -82,12 +83,14 @@ class PairSteps(StepView):
                 len(sizes) > 3
             )
             name = {1: "n_T", 2: "n_F", 3: "n_{11}"}[index]
-            return Caption(
+            return as_held(
                 f"Each {group} of m genes holds m(m − 1)/2 pairs, so {step.pairs:,} pairs "
                 f"are mates in {WHERE[index]}.",
                 Formula(
                     name, r"\sum \frac{m (m - 1)}{2}", " + ".join(terms) or "0", str(step.pairs)
                 ),
+                _pairs_in(step),
+                step.pairs,
             )
         n11, n10, n01 = self.counts
         sentence = (
@@ -152,26 +155,30 @@ class PairSteps(StepView):
                 solid_capstyle="butt",
             )
             extra = f"; {length - n11:,} only there" if index == 4 and row < 2 else ""
-            label(self.bars, 0, row + 0.05, f"{length:,} {words}{extra}", ha="left", size=12)
+            label(self.bars, 0, row + 0.05, f"{mark}: {length:,} {words}{extra}", ha="left")
 
     def question(self, index: int) -> Question | None:
         if index not in WHERE:
             return None
         step = self.steps[index]
         mistakes = [
-            (2 * step.pairs, "That counts each pair twice, once from each end."),
+            (2 * _pairs_in(step), "That counts each pair twice, once from each end."),
             (step.sizes.sum(), "That counts genes, not pairs."),
             (comb(self.n, 2), "That is every pair, mates or not."),
         ]
         return number_question(
             f"How many pairs are mates in {WHERE[index]}?",
-            step.pairs,
+            _pairs_in(step),
             "A group of m holds m(m − 1)/2.",
             mistakes,
         )
 
     def phase(self, index: int) -> object:
         return index > 0, index > 3
+
+
+def _pairs_in(step: Any) -> int:
+    return sum(comb(size, 2) for size in step.sizes.tolist())
 
 
 def _largest(truth: np.ndarray, found: np.ndarray) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from ..data.tables import Floats, Ints, Table
 from ..measures.silhouette import silhouette
 from .canvas import new_figure, picture
 from .captions import Caption, Formula, counted, fixed, listed, number, short, tex
+from .held import as_held
 from .marks import label, panel, strokes
 from .questions import Question, number_question
 from .scenes import StepView
@@ -102,8 +103,8 @@ class SilhouetteSteps(StepView):
 
     def draw(self, index: int) -> Caption:
         for row, cluster in enumerate(self.rows[: [0, 1, MOST_ROWS][min(index, 2)]]):
-            mean = self.means[cluster] if row else self.a
             name = "a = " if not row else "b = " if cluster == self.next and index > 2 else ""
+            mean = {"a = ": self.a, "b = ": self.b, "": self.means[cluster]}[name]
             tick = [[(mean, row - 0.22), (mean, row + 0.22)]]
             if {1: not row, 2: row, 3: cluster == self.next}.get(index):
                 strokes(self.ax, tick, HIGHLIGHT, 13)
@@ -128,6 +129,7 @@ class SilhouetteSteps(StepView):
     def _captions(self) -> list[Caption]:
         n, mates, neighbours = len(self.cluster), self._to(self.own), self._to(self.next)
         a, b, others = self.a, self.b, np.sort(self.means)[:-1]
+        own_mean, s = mates.sum() / max(len(mates), 1), self._worked_score()
         verdict = (
             "is alone in its cluster, so by convention it scores 0" if not len(mates)
             else "is closer to its own cluster than to any other, so it scores above 0" if b > a
@@ -144,21 +146,28 @@ class SilhouetteSteps(StepView):
                 "cluster's row.",
                 Formula(r"\text{dots}", "n - 1", f"{n} - 1", str(n - 1)),
             ),
-            Caption(
+            as_held(
                 f"{self.name} has {counted(len(mates), 'mate')}. It leaves itself out of the mean.",
                 _mean("a", mates, a),
+                own_mean,
+                a,
             ),
             Caption(
-                f"The same for each other cluster. For cluster {self.next}:",
-                _mean(r"\text{mean}", neighbours, b),
+                f"It has a mean distance to each other cluster too. The formula is for cluster "
+                f"{self.next}.",
+                _mean(r"\text{mean}", neighbours, others[0]),
             ),
-            Caption(
+            as_held(
                 f"Cluster {self.next} is the nearest, so it is where {self.name} would go instead.",
                 Formula("b", r"\text{least mean}", rf"\min({listed(others, ', ')})", tex(b)),
+                others[0],
+                b,
             ),
-            Caption(
+            as_held(
                 f"{self.name} {verdict}.",
                 Formula("s", r"\frac{b - a}{\max(a, b)}", score, tex(self.score, 3)),
+                s,
+                self.score,
             ),
             Caption(
                 "Every gene is scored in the same way. Their mean is a score for the "
@@ -171,6 +180,10 @@ class SilhouetteSteps(StepView):
                 ),
             ),
         ]
+
+    def _worked_score(self) -> float:
+        larger = max(self.a, self.b)
+        return (self.b - self.a) / larger if larger and len(self._to(self.own)) else 0
 
     def _to(self, cluster: int) -> Floats:
         return self.distances[
@@ -186,17 +199,20 @@ class SilhouetteSteps(StepView):
                 (self._to(self.next).min(), "That is one gene's distance; b is a mean."),
             ]
             return number_question(
-                "What is b?", b, "It is the least of the other clusters' means.", mistakes
+                "What is b?",
+                others.min(),
+                "It is the least of the other clusters' means.",
+                mistakes,
             )
         if index == 4 and a and b:
             mistakes = [
-                (-self.score, "The subtraction is b − a."),
+                (-self._worked_score(), "The subtraction is b − a."),
                 ((b - a) / min(a, b), "Divide by the larger of a and b."),
                 (b - a, "That still has to be divided by the larger of a and b."),
             ]
             return number_question(
                 f"a = {number(a)} and b = {number(b)}. What is the score?",
-                self.score,
+                self._worked_score(),
                 "Dividing keeps it between −1 and 1.",
                 mistakes,
             )

@@ -98,9 +98,9 @@ class SomSteps(StepView):
         if isinstance(step, Pulled):
             won = self.steps[index - 1]
             sentence = (
-                f"Within {number(step.radius, 3)} of node {won.winner} on the grid: "
-                f"{counted(len(step.moved), 'node')}. The winner goes the share τ of its way to x, "
-                f"{number(100 * step.rate, 2)}%, and any neighbour less."
+                f"Node {won.winner} moves {number(100 * step.rate, 2)}% of its way to x. The "
+                f"radius on the grid is now {number(step.radius, 3)}, which takes in "
+                f"{counted(len(step.moved) - 1, 'other node')}; a neighbour moves less."
             )
             numbers = (
                 rf"{tex(self.start.rate)} \cdot \frac{{{T}}}{{{T} + 100 \cdot {won.iteration}}}"

@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 from scipy.special import ndtr
 
 from ..algorithms.basic_click import basic_click
@@ -11,7 +12,7 @@ from ..algorithms.click_graph import click_graph
 from ..algorithms.mate_model import log_normal
 from ..measures.agreement import jaccard
 from ..measures.table_48 import PUBLISHED, STRUCTURES, planted
-from .captions import Caption, Formula, fixed, tex
+from .captions import Caption, Formula, fixed, number, tex
 from .marks import label, panel, strokes
 from .scenes import Exploration, choice, slider, slider_over
 from .style import BLUE, GREY, INK, ORANGE
@@ -29,9 +30,9 @@ class Table48(Exploration):
     }
 
     def layout(self, figure: Figure) -> None:
-        self.curves = panel(figure, 0.05, 0.5, 0.18, xlim=(-6, 8), ylim=(0, 0.72), yticks=[])
-        self.curves.set(title="An edge between mates", xlabel="weight", ylabel="density")
-        self.curves.axvline(0, color=INK, lw=1)
+        self.curves = panel(figure, 0.05, 0.5, 0.18, xticks=[], yticks=[], ylabel="density")
+        self.curves.set_title("An edge between mates")
+        self.curves.set_xlabel("weight", labelpad=22)
         for y, text, colour in (0.92, "with the prior", ORANGE), (0.8, "without it", BLUE):
             label(
                 self.curves, 1, y, text, color=colour, ha="right", transform=self.curves.transAxes
@@ -43,9 +44,8 @@ class Table48(Exploration):
 
     def draw(self, structure: str, t: float, run: int) -> Caption:
         p, literal, extended = _scores(structure, t, run)
-        prior, x = np.log(p / (1 - p)), np.linspace(-6, 8, 200)
-        for shift, colour in (prior, ORANGE), (0, BLUE):  # a mate's evidence is normal(t² / 2, t)
-            self.curves.plot(x, np.exp(log_normal(x, shift + t**2 / 2, t)), color=colour)
+        prior = np.log(p / (1 - p))
+        self._draw_weights(prior, t)
         published = PUBLISHED.to_dict("index")[structure].get(t)
         for row, (score, colour) in enumerate(
             [(published, GREY), (literal, ORANGE), (extended, BLUE)]
@@ -60,7 +60,8 @@ class Table48(Exploration):
             )
         mean = prior + t**2 / 2
         sentence = (
-            f"With the prior, {ndtr(-mean / t):.0%} of the edges between mates are negative. "
+            f"With the prior, {ndtr(-mean / t):.0%} of the edges between mates are negative "
+            "(shaded). "
             f"Basic-CLICK scores {fixed(literal)}, and the extension {fixed(extended)}."
         )
         numbers = rf"\ln \frac{{{tex(p, 3)}}}{{{tex(1 - p, 3)}}} + \frac{{{tex(t)}^2}}{{2}}"
@@ -73,6 +74,19 @@ class Table48(Exploration):
                 f"{mean:z.2f}",
             ),
         )
+
+    def _draw_weights(self, prior: float, t: float) -> None:
+        """The evidence between mates is normal, with mean t² / 2 and standard deviation t."""
+        ax, top = self.curves, 0.55 / t
+        x = np.linspace(min(prior + t**2 / 2 - 3.5 * t, -t), t**2 / 2 + 3.5 * t, 200)
+        ax.set(xlim=x[[0, -1]], ylim=(0, top))
+        charged, free = (np.exp(log_normal(x, shift + t**2 / 2, t)) for shift in (prior, 0))
+        ax.fill_between(x, charged, where=x <= 0, color=ORANGE, alpha=0.3, linewidth=0)
+        for curve, colour in (charged, ORANGE), (free, BLUE):
+            strokes(ax, [np.column_stack([x, curve])], colour)
+        strokes(ax, [[(0, 0), (0, top)]], INK, 1)
+        for tick in np.asarray(MaxNLocator(6, steps=[1, 2, 5]).tick_values(x[0], x[-1]))[1:-1]:
+            label(ax, tick, -0.07 * top, number(tick), size=12)
 
 
 @functools.cache

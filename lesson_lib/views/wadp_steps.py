@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from scipy.optimize import linear_sum_assignment
 
 from ..data.tables import Ints
-from ..measures.agreement import mates
+from ..measures.agreement import PairCounts, count_pairs, mates
 from ..measures.wadp import FOLLOWED, Counted, Finished, Perturbed, Start
 from .captions import Caption, Formula, counted, listed, number, tex
 from .marks import panel, strokes
@@ -81,7 +81,7 @@ class WadpSteps(StepView):
             numbers = f"{tex(x)} {'+' if moved >= x else '-'} {tex(abs(moved - x))}"
             sentence = (
                 f"Repeat {repeat}: every value gets fresh noise, and each line runs back to "
-                "the original. For the first cell:"
+                "where the gene was. The formula follows the first value."
             )
             return Caption(sentence, Formula("x'", r"x + \text{noise}", numbers, tex(moved)))
         if not isinstance(step, Counted):
@@ -100,11 +100,13 @@ class WadpSteps(StepView):
                 ),
             )
         self.ax.plot(done, self.shares[done - 1], "o", mfc=HIGHLIGHT, mec=INK, ms=10, clip_on=False)
-        D = step.pairs.only_truth
+        D, parted = step.pairs.only_truth, self._pairs(index).only_truth
         sentence = (
             f"Of the {self.M:,} original pairs of mates, {D:,} are now apart. Pairs that are "
             "newly together cost nothing."
         )
+        if parted != D:  # a learner's function did the counting
+            sentence = f"This step holds D = {D:,}, but the clusters show {parted:,} pairs apart."
         return Caption(
             sentence,
             Formula(
@@ -140,6 +142,9 @@ class WadpSteps(StepView):
             ),
         )
 
+    def _pairs(self, index: int) -> PairCounts:
+        return count_pairs(self.original, self.steps[index - 1].labels)
+
     def _places(self, step: Perturbed) -> np.ndarray:
         return self.plane.place(np.nan_to_num(step.corner))
 
@@ -152,9 +157,9 @@ class WadpSteps(StepView):
         return np.where(labels < 0, -1, linear_sum_assignment(overlap, maximize=True)[1][labels])
 
     def question(self, index: int) -> Question | None:
-        if not isinstance(step := self.steps[index], Counted):
+        if not isinstance(self.steps[index], Counted):
             return None
-        _, apart, joined = step.pairs
+        _, apart, joined = self._pairs(index)
         mistakes = [
             (apart + joined, "That includes pairs that are newly together, which WADP ignores."),
             (

@@ -13,26 +13,36 @@ from ..errors import InputError
 from .captions import Caption, Formula, fixed, term, tex
 from .marks import panel
 from .mate_curves import add_key, draw_curves
-from .scenes import Exploration, slider, switch
+from .scenes import Control, Exploration, slider, switch
 from .style import GREY, INK
 from .weight_graphs import MOST_DRAWN, GraphPanel
 
 GRID = np.linspace(-1, 1, 201)
+EXAMPLE = MateModel(p=0.2, mu_t=0.7, sigma_t=0.2, mu_f=0, sigma_f=0.2)
+
+
+def _slider(name: str, low: float, high: float, start: float) -> Control:
+    """It starts at the value nearest to `start` that it has."""
+    control = slider(name, low, high, 0.05, start)
+    return control._replace(start=min(control.options, key=lambda value: abs(value - start)))
 
 
 class Weights(Exploration):
     title = "The scaled densities, the weight at each similarity, and the graph of positive weights"
     height = 3.4
-    controls = {
-        "p": slider("p", 0.05, 0.95, 0.05, 0.2),
-        "mu_t": slider("μT", 0.35, 0.9, 0.05, 0.7),
-        "sigma_t": slider("σT", 0.1, 0.4, 0.05, 0.2),
-        "hold": switch("Hold the weight past its turning point"),
-        "mu_f": slider("μF", -0.3, 0.3, 0.05, 0),
-        "sigma_f": slider("σF", 0.1, 0.4, 0.05, 0.2),
-    }
 
-    def __init__(self, S: Table) -> None:
+    def __init__(self, S: Table, model: MateModel = EXAMPLE) -> None:
+        """The sliders start as near to `model` as they can."""
+        if not isinstance(model, MateModel):
+            raise InputError("model must be an ll.MateModel, from which the sliders start.")
+        self.controls = {
+            "p": _slider("p", 0.05, 0.95, model.p),
+            "mu_t": _slider("μT", 0.35, 0.9, model.mu_t),
+            "sigma_t": _slider("σT", 0.1, 0.4, model.sigma_t),
+            "hold": switch("Hold the weight past its turning point"),
+            "mu_f": _slider("μF", -0.3, 0.3, model.mu_f),
+            "sigma_f": _slider("σF", 0.1, 0.4, model.sigma_f),
+        }
         self.S, self.names = as_similarities(S, "Weights", 2_000)
         if np.abs(self.S).max() > 1 + 1e-6:
             pair = " and ".join(

@@ -46,6 +46,7 @@ def test_every_state_is_replayed_truly_and_every_kind_of_step_is_shown(name):
     for index in {type(step): index for index, step in enumerate(steps)}.values():
         frame = paint_frame(canvas, index=index)
         assert "nan" not in frame.sentence + frame.formula_html and "<math" in frame.formula_html
+        assert "picked to" not in frame.sentence  # said only of a move that breaks the rule
         if index and (question := view.question(index)):
             assert "nan" not in question.prompt
 

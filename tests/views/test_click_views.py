@@ -85,6 +85,11 @@ def test_the_weight_controls_show_erratum_4_and_its_repair():
     ]
 
 
+def test_the_weight_controls_start_near_a_given_model():
+    view = ll.views.Weights(ll.similarities(genes(9)), ll.MateModel(0.51, 0.6, 0.02, 0, 0.3))
+    assert [control.start for control in view.controls.values()] == [0.5, 0.6, 0.1, False, 0, 0.3]
+
+
 @pytest.mark.parametrize("known", [np.arange(90) % 3, np.arange(90) % 20 - 1, [-1] * 90])
 def test_the_stages_take_any_known_classes(known):
     for table in genes(90), noise(90, 12):
@@ -96,6 +101,7 @@ def test_the_stages_take_any_known_classes(known):
 @pytest.mark.parametrize(
     "call, message",
     [
+        (lambda: ll.views.Weights(np.eye(2), 0.5), "must be an ll.MateModel"),
         (lambda: ll.views.ChooseCut(np.ones((9, 9))), "2 to 8 vertices"),
         (lambda: ll.views.Weights(square([[0, 7], [7, 0]])), "'A' and 'B'.*ll.similarities"),
         (lambda: ll.views.mate_histograms(np.eye(4), None), "which genes are mates"),
