@@ -26,7 +26,7 @@ from .set_10_comparing_clusterings import yeast
 
 SEVEN, HALVES = [0, 0, 0, 1, 1, 2, 2], np.repeat([0, 1], 3)
 SLIPS = {
-    "itself": "In a, the gene's distance to itself is counted: N where N − 1 belongs.",
+    "itself": "In a, the gene's distance to itself is counted. Divide by its number of mates.",
     "pooled": "Your b averages over every gene outside the cluster, not over one other cluster.",
     "one gene": "Your b is the distance to a single gene. It should be a mean.",
     "smaller": "You divided by the smaller of a and b, which lets a score leave −1 to 1.",

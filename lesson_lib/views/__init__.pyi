@@ -15,6 +15,7 @@ from .contests import contest as contest
 from .count_depth import CountDepth as CountDepth
 from .curves_by_k import curves_by_k as curves_by_k
 from .cut_choice import ChooseCut as ChooseCut
+from .cut_choice import weight_graph as weight_graph
 from .cuts import Cut as Cut
 from .cuts import point_clusters as point_clusters
 from .dendrograms import dendrogram as dendrogram

@@ -40,7 +40,7 @@ def paint(ax: Axes, colours: np.ndarray) -> None:
     corners = np.dstack(np.meshgrid(range(m + 1), range(n + 1)))
     fills, lined = colours.reshape(-1, 4) / 255, max(n, m) <= 12
     mesh = QuadMesh(corners, antialiased=False, facecolors=fills, edgecolors=PALE, lw=0.6 * lined)
-    ax.add_collection(mesh, autolim=False)
+    ax.add_collection(mesh, autolim=False).set_clip_on(False)
 
 
 def brief(value: float, largest: float, digits: int = 1) -> str:

@@ -43,7 +43,7 @@ class CountDepth(Exploration):
         counts = np.random.default_rng(1).poisson(self.means * np.where(DEEP, depth, 1))
         totals, x = counts.sum(axis=0), counts[-1, 1]
         table, symbols, numbers = {
-            "raw counts": (counts, "x", f"{x}"),
+            "raw counts": (counts, "x", r"\text{reads of the gene}"),
             "log2(x + 1)": (np.log2(counts + 1), r"\log_2(x + 1)", rf"\log_2({x} + 1)"),
             "log2 counts per million": (
                 np.log2(1e6 * counts / totals + 1),

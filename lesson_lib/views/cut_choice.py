@@ -3,11 +3,13 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
 from ..data.matrices import as_similarities
 from ..data.tables import Table
 from ..errors import InputError
+from .canvas import new_figure, picture
 from .captions import Caption, Formula, counted, number, short, tex
 from .marks import padded, panel
 from .scenes import Exploration, switch
@@ -17,17 +19,28 @@ from .weight_graphs import GraphPanel, listed, summed
 MOST_VERTICES = 8
 
 
+@picture
+def weight_graph(W: Table) -> tuple[Figure, str]:
+    """A small graph, with its weights written on the edges."""
+    (weights, names), figure = _small_graph(W, "weight_graph"), new_figure(2.8)
+    GraphPanel(figure, 0.25, 0.75, names).draw("", weights, ["white"] * len(names))
+    return figure, f"A graph of {len(names)} vertices. Negative edges are dashed."
+
+
+def _small_graph(W: Table, caller: str) -> tuple[np.ndarray, pd.Index]:
+    weights, names = as_similarities(W, caller, 2_000, "weight")
+    if not 2 <= len(names) <= MOST_VERTICES:
+        raise InputError(f"{caller} has room for 2 to {MOST_VERTICES} vertices; got {len(names)}.")
+    return weights, names
+
+
 class ChooseCut(Exploration):
     title = "A graph with the chosen cut lit, beside the weights of all its cuts"
     height = 3.5
 
     def __init__(self, W: Table) -> None:
-        self.weights, self.names = as_similarities(W, "ChooseCut", 2_000, "weight")
+        self.weights, self.names = _small_graph(W, "ChooseCut")
         n = len(self.names)
-        if not 2 <= n <= MOST_VERTICES:
-            raise InputError(
-                f"ChooseCut shows every cut, so it takes 2 to {MOST_VERTICES} vertices; got {n}."
-            )
         self.sides = np.array(list(product([False, True], repeat=n))[1 : 2 ** (n - 1)])
         self.controls = {f"v{i}": switch(short(name), i == 0) for i, name in enumerate(self.names)}
         self.controls["dropped"] = switch("Drop the negative edges")

@@ -16,7 +16,7 @@ from .style import INK
 @picture
 def lineup(tables: dict[str, Table]) -> tuple[Figure, str]:
     """Standardised tables under their titles, rows in the order of average linkage on 1 - r."""
-    figure, share = new_figure(4.2), 0.89 / len(tables)
+    figure, share = new_figure(3.5), 0.89 / len(tables)
     frames = {title: as_table(table) for title, table in tables.items()}
     scale = colour_scale(next(iter(frames.values())).to_numpy(), limit=2)
     for place, (title, frame) in enumerate(frames.items()):

@@ -58,7 +58,7 @@ def mate_histograms(S: Table, labels: Labels) -> tuple[Figure, str]:
     steps = fit_mate_model.steps(S, labels)
     pairs, model = steps[0].pairs, steps[-1].model
     z = next(step.z for step in steps if isinstance(step, Sorted))
-    figure, edges, gaps = new_figure(3.3), bin_edges(pairs), []
+    figure, edges, gaps = new_figure(3.5), bin_edges(pairs), []
     grid = np.linspace(edges[0], edges[-1], 200)
     curves = densities(model, grid, scaled=False)
     normals = (model.mu_t, model.sigma_t), (model.mu_f, model.sigma_f)
@@ -66,8 +66,8 @@ def mate_histograms(S: Table, labels: Labels) -> tuple[Figure, str]:
         zip(KINDS.items(), (z, 1 - z), normals, strict=True)
     ):
         counts = share * pairs.counts
-        title = f"{counts.sum():,.0f} pairs of {kind}"
-        ax = panel(figure, 0.08 + 0.49 * i, 0.49 + 0.49 * i, 0.18, title=title)
+        title = f"{counts.sum():,.0f} pairs of {kind}\nmean {number(mu, 2)}, sd {number(sigma, 2)}"
+        ax = panel(figure, 0.08 + 0.49 * i, 0.49 + 0.49 * i, 0.17, 0.83, title=title)
         ax.set(xlabel="Similarity S", ylabel="Density")
         ax.stairs(
             histogram(pairs, share, edges) * pairs.counts.sum() / counts.sum(),
@@ -81,10 +81,8 @@ def mate_histograms(S: Table, labels: Labels) -> tuple[Figure, str]:
         below = counts.cumsum() / counts.sum()
         normal = ndtr((pairs.values - mu) / sigma)
         gap = np.maximum(below - normal, normal - below + counts / counts.sum())[share > 0].max()
-        gaps.append(
-            f"{gap:.0%} of the curve's for {kind} (mean {number(mu, 2)}, sd {number(sigma, 2)})"
-        )
+        gaps.append(gap)
     return figure, (
-        "Similarities under their normal curve (black), with the other kind's curve dashed. The "
-        f"share of pairs below any similarity is within {gaps[0]} and {gaps[1]}."
+        "Histograms under their normal curves (black), with the other kind's curve dashed. The "
+        f"share of pairs below any similarity is within {max(gaps):.0%} of the curve's."
     )

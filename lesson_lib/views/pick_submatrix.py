@@ -5,7 +5,6 @@ from matplotlib.figure import Figure
 
 from ..algorithms.submatrix import Submatrix
 from ..data.tables import Table
-from ..measures.residues import row_variance
 from .captions import Caption, counted, number
 from .marks import label
 from .residue_board import NAMED_COLUMNS, NAMED_ROWS, ResidueBoard, h_formula
@@ -39,7 +38,7 @@ class PickSubmatrix(Exploration):
         self.board.draw(block)
         sentence = (
             f"{counted(len(rows), 'row')} and {counted(len(columns), 'column')} have "
-            f"H = {number(block.H)} and a row variance of {number(row_variance(block.values))}."
+            f"H = {number(block.H)}."
         )
         if min(block.shape) == 1:
             sentence += " A single row or column always scores 0, so it shows nothing."

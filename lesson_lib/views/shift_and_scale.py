@@ -41,7 +41,8 @@ class ShiftAndScale(Exploration):
         if swing and scale:
             related = f"The correlation is {number(np.ravel(np.corrcoef(block.values))[1])}"
         sentence = (
-            f"{related}. H is {number(block.H)}, and the row variance is "
+            f"{related}, and H is {number(block.H)}. How much the rows move, their row variance, "
+            "is "
             f"{number(round(row_variance(block.values), 12))}."
         )
         return Caption(sentence, h_formula(block))

@@ -76,6 +76,11 @@ def test_a_chosen_cut_shows_its_weight_with_and_without_negative_edges():
     assert "each side" in check(view, dropped=False, **dict.fromkeys(ticks, True)).sentence
 
 
+def test_a_small_graph_has_each_weight_written_once():
+    [ax] = ll.views.weight_graph(square([[0, 4, 0], [4, 0, -2], [0, -2, 0]])).figure.axes
+    assert [text.get_text() for text in ax.texts if text.get_text()] == ["4", "−2", "A", "B", "C"]
+
+
 def test_the_weight_controls_show_erratum_4_and_its_repair():
     view = ll.views.Weights(ll.similarities(genes(40)))
     narrow = {"p": 0.5, "mu_t": 0.6, "sigma_t": 0.1, "mu_f": 0, "sigma_f": 0.3}
