@@ -84,5 +84,5 @@ def mate_histograms(S: Table, labels: Labels) -> tuple[Figure, str]:
         gaps.append(gap)
     return figure, (
         "Histograms under their normal curves (black), with the other kind's curve dashed. The "
-        f"share of pairs below any similarity is within {max(gaps):.0%} of the curve's."
+        f"share of pairs below any similarity is within about {max(gaps):.0%} of the curve's."
     )
