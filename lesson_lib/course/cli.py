@@ -1,6 +1,7 @@
 """The `lessons` command."""
 
 import argparse
+import io
 import sys
 
 from ..errors import InputError
@@ -16,6 +17,8 @@ GROUPS = (
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the console lacks
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     parser = argparse.ArgumentParser(
         prog="lessons",
         description="Open the course in JupyterLab. Options that are not listed here, such as "

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from ..data.saving import write_whole
 from ..errors import InputError
 from .folders import RECORD, check_outside_package, installed_course, is_original
-from .output import say, write_whole
 
 FORMAT = 1  # of the record
 PARTS = ("lectures", "exercises")
@@ -33,12 +33,12 @@ def copy_course(folder: Path) -> None:
             if place := _give(folder, name, (source / name).read_bytes(), given):
                 written += 1
                 if place != name:
-                    say(f"Your {name} stays as it is. The new version is beside it: {place.name}")
+                    print(f"Your {name} stays as it is. The new version is beside it: {place.name}")
     finally:
         if given != stored:
             _write_record(folder, given)
     news = f"Files added or updated: {written}." if written else "It is up to date."
-    say(f"Your copy of the course is in {folder}\n{news}")
+    print(f"Your copy of the course is in {folder}\n{news}")
 
 
 def _check_destination(folder: Path, source: Path) -> None:

@@ -7,10 +7,10 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
+from ..data.saving import write_whole
 from ..errors import InputError
 from ..widgets.stepper import FOR_READERS
 from .folders import START, check_outside_copies, check_outside_package, clone_folder
-from .output import write_whole
 
 LIVE_WIDGET = "application/vnd.jupyter.widget-view+json"
 

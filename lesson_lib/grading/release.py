@@ -25,9 +25,7 @@ def write_exercises(course: Path, names: list[str]) -> None:
         text = nbformat.writes(exercise_of(course, name)) + "\n"
         path = notebook_path(course, "exercises", name)
         if path.exists() and worked_in(path):
-            raise InputError(
-                f"{path} has been worked in, and may hold answers. Move it away first."
-            )
+            raise InputError(f"{path} was worked in, and may hold answers. Move it away first.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")
         print(path.relative_to(course))

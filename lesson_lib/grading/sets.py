@@ -48,7 +48,7 @@ def check_format(found: object, what: str) -> None:
     if found not in range(1, FORMAT + 1):
         raise InputError(
             f"{what} has format {found!r}, and this release reads formats up to {FORMAT}. "
-            "Update the course with `git pull`."
+            "Upgrade the package, or in a clone run `git pull`."
         )
 
 

@@ -9,7 +9,6 @@ from typing import Any
 from ...errors import InputError
 from ..copying import copy_course
 from ..folders import RECORD, START, USUAL_COPY, check_outside_package, is_original, working_folder
-from ..output import say
 
 
 def add_commands(commands: Any) -> None:
@@ -57,9 +56,9 @@ def _update(folder: Path) -> None:
     except (InputError, OSError) as error:
         if not (folder / START).is_file():
             raise
-        say(f"Opening {folder} without updating it: {error}")  # a full disk locks nobody out
+        print(f"Opening {folder} without updating it: {error}")  # a full disk locks nobody out
     if folder != USUAL_COPY.expanduser():
-        say("To come back to this copy, run `lessons` inside it, or give it as --folder.")
+        print("To come back to this copy, run `lessons` inside it, or give it as --folder.")
 
 
 def _doctor(options: Namespace) -> None:

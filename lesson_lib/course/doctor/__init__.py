@@ -3,7 +3,6 @@
 import sys
 from pathlib import Path
 
-from ..output import say
 from .extensions import slide_faults, widget_faults
 from .kernel import kernel_faults
 from .shadows import shadow_faults
@@ -11,7 +10,7 @@ from .shadows import shadow_faults
 
 def examine(folder: Path) -> bool:
     """Print the findings, and tell whether all is well."""
-    say(f"Python: {sys.executable}\nCourse: {folder}\n")
+    print(f"Python: {sys.executable}\nCourse: {folder}\n")
     well = True
     for title, findings in [
         ("Widgets in JupyterLab", widget_faults()),
@@ -20,15 +19,15 @@ def examine(folder: Path) -> bool:
         ("Files that hide a library", shadow_faults(folder)),
     ]:
         faults = dict.fromkeys(findings)  # each once
-        say(f"{title}: {'FAULT' if faults else 'ok'}")
+        print(f"{title}: {'FAULT' if faults else 'ok'}")
         for fault in faults:
-            say(f"  Cause: {fault.cause}\n  Cure:  {fault.cure}")
+            print(f"  Cause: {fault.cause}\n  Cure:  {fault.cure}")
         well = well and not faults
     if well:
-        say(
+        print(
             "\nNo fault found. Start the course with `lessons`, since another Jupyter has its own\n"
             "extensions and kernels. Controls appear once you choose Run > Run All Cells."
         )
     else:
-        say("\nAfter a cure, stop JupyterLab, start `lessons` again and reload the page.")
+        print("\nAfter a cure, stop JupyterLab, start `lessons` again and reload the page.")
     return well

@@ -3,13 +3,13 @@
 import csv
 import io
 import json
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
 from ...data.readers.files import read_text
+from ...data.saving import write_whole
 from ...errors import InputError
 from ..sets import FORMAT, check_format
 
@@ -17,11 +17,7 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write(path: Path, text: str, encoding: str = "utf-8") -> None:
-    """An interruption leaves the old file or the new one, never half of one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    partial.write_text(text, encoding=encoding, errors="replace", newline="")
-    partial.replace(path)
+    write_whole(path, text.encode(encoding, errors="replace"))
 
 
 def write_record(path: Path, record: Mapping[str, Any]) -> None:

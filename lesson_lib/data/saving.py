@@ -1,7 +1,6 @@
-"""Write to a file or to the terminal, whatever the system."""
+"""Write a file safely."""
 
 import os
-import sys
 from pathlib import Path
 
 
@@ -14,9 +13,3 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
-
-
-def say(text: str) -> None:
-    """Print, even if a path has letters that the terminal's encoding lacks."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
