@@ -1,19 +1,24 @@
 """The `lessons` command."""
 
 import argparse
+import io
 import sys
 
 from ..errors import InputError
-from .commands import authoring, homework, opening
+from .commands import authoring, homework, opening, publishing, worksheets
 
 GROUPS = (
     opening,
     authoring,
     homework,
+    worksheets,
+    publishing,
 )
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the console lacks
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     parser = argparse.ArgumentParser(
         prog="lessons",
         description="Open the course in JupyterLab. Options that are not listed here, such as "
