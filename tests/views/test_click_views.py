@@ -76,6 +76,11 @@ def test_a_chosen_cut_shows_its_weight_with_and_without_negative_edges():
     assert "each side" in check(view, dropped=False, **dict.fromkeys(ticks, True)).sentence
 
 
+def test_a_small_graph_has_each_weight_written_once():
+    [ax] = ll.views.weight_graph(square([[0, 4, 0], [4, 0, -2], [0, -2, 0]])).figure.axes
+    assert [text.get_text() for text in ax.texts if text.get_text()] == ["4", "−2", "A", "B", "C"]
+
+
 def test_the_weight_controls_show_erratum_4_and_its_repair():
     view = ll.views.Weights(ll.similarities(genes(40)))
     narrow = {"p": 0.5, "mu_t": 0.6, "sigma_t": 0.1, "mu_f": 0, "sigma_f": 0.3}
@@ -83,6 +88,11 @@ def test_the_weight_controls_show_erratum_4_and_its_repair():
         "-1.35",
         "3.35",
     ]
+
+
+def test_the_weight_controls_start_near_a_given_model():
+    view = ll.views.Weights(ll.similarities(genes(9)), ll.MateModel(0.51, 0.6, 0.02, 0, 0.3))
+    assert [control.start for control in view.controls.values()] == [0.5, 0.6, 0.1, False, 0, 0.3]
 
 
 @pytest.mark.parametrize("known", [np.arange(90) % 3, np.arange(90) % 20 - 1, [-1] * 90])
@@ -96,6 +106,7 @@ def test_the_stages_take_any_known_classes(known):
 @pytest.mark.parametrize(
     "call, message",
     [
+        (lambda: ll.views.Weights(np.eye(2), 0.5), "must be an ll.MateModel"),
         (lambda: ll.views.ChooseCut(np.ones((9, 9))), "2 to 8 vertices"),
         (lambda: ll.views.Weights(square([[0, 7], [7, 0]])), "'A' and 'B'.*ll.similarities"),
         (lambda: ll.views.mate_histograms(np.eye(4), None), "which genes are mates"),
