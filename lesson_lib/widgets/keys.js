@@ -3,7 +3,9 @@
 window.lessonKeys ??= (event) => {
   const name = { ArrowLeft: "Previous step", ArrowRight: "Next step" }[event.key];
   if (!name || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  const { target } = event;
+  // When a deck turns the page, the focus stays behind.
+  const onShow = document.querySelector(".jp-Deck .jp-Cell.jp-mod-active");
+  const target = onShow && event.target.matches("body, .jp-Cell") ? onShow : event.target;
   const stepper = target.matches(".jp-Cell, .jp-OutputArea *")
     ? (target.closest(".lesson-stepper") ?? target.querySelector(".lesson-stepper"))
     : target.closest(".lesson-stepper");

@@ -43,6 +43,7 @@ def test_arrows_turn_pages_and_walk_a_stepper_on_the_way(lab, present):
 
     def turn(key):
         before = active.get_attribute("data-jpf-cell-id")
+        lab.page.wait_for_timeout(150)  # long enough for a hidden cell to lose the focus
         lab.page.keyboard.press(key)
         expect(active).not_to_have_attribute("data-jpf-cell-id", before)
 
