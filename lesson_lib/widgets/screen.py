@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import functools
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
@@ -20,6 +21,7 @@ SETTLE = 0.002  # seconds to wait for more clicks, so that only the latest is pa
 HEAD_START = 0.006  # seconds for a frame to leave the kernel before the next one is painted
 NO_HURRY = 0.05  # the same if the next is ready: leave the processor to the browser
 APPEARING = 0.25  # the same for a widget's first frame, while the browser builds the widget
+TO_PAINT = 0.04  # seconds for the browser to show a frame
 
 
 def later(seconds: float, action: Callable[..., None], *arguments: Any) -> asyncio.Handle | None:
@@ -35,12 +37,29 @@ def _asked_by_browser() -> bool:
     return kernel is not None and kernel.get_parent().get("msg_type") == "comm_msg"
 
 
+def after_the_picture(action: Callable[[], None]) -> None:
+    """Let the browser paint a click's frame before it is given anything else to do."""
+    if _asked_by_browser():
+        later(TO_PAINT, action)
+    else:
+        action()
+
+
+@functools.cache
+def _spare_the_libraries() -> None:
+    """The garbage collector would otherwise search them now and then, for 0.2 s in mid-click."""
+    if get_ipython():
+        gc.freeze()
+
+
 class Screen:
     def __init__(self, parts: Parts, scene: Scene) -> None:
+        _spare_the_libraries()
         self.html = parts.make(ipywidgets.HTML)
         self.canvas = Canvas(scene)
         self.frames: dict[State, Frame] = {}
         self.pending: asyncio.Handle | None = None
+        self.foreseen: State | None = None
 
     def frame(self, state: State) -> Frame:
         frame = self.frames.pop(state, None) or paint_frame(self.canvas, **dict(state))
@@ -72,7 +91,9 @@ class Screen:
             frame = self.frame(state)
             self.html.value = frame.picture_html + below(frame)
         ready = all(state in self.frames for state in ahead[:1])
-        wait = APPEARING if len(self.frames) == 1 else NO_HURRY if ready else HEAD_START
+        urgent = state == self.foreseen and not ready  # a drag skips frames, so it can wait
+        wait = APPEARING if len(self.frames) == 1 else HEAD_START if urgent else NO_HURRY
+        self.foreseen = ahead[0] if ahead else None
         self.pending = later(wait, self._paint_ahead, ahead)
 
     def _paint_ahead(self, states: Sequence[State]) -> None:

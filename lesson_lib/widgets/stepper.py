@@ -17,7 +17,7 @@ from ..views.questions import Question
 from ..views.registry import view_of
 from .parts import LessonWidget, Parts
 from .quiz import prompt_html, verdict
-from .screen import Screen, State, later
+from .screen import Screen, State, after_the_picture, later
 
 LOOK_AHEAD = 3
 SECONDS_A_STEP = 1.2
@@ -80,7 +80,7 @@ class Stepper(LessonWidget):
         self.direction = -1 if index < self.index and index > 0 or index == self.last else 1
         self.index, self.verdict = index, verdict
         self._ask(None)
-        self.slider.value = index
+        after_the_picture(self._move_slider)
 
     def forward(self) -> None:
         """Reveal the next step or, in predict mode, first ask about it."""
@@ -155,6 +155,9 @@ class Stepper(LessonWidget):
 
     def _cancel_question(self) -> None:
         self._ask(None)
+
+    def _move_slider(self) -> None:
+        self.slider.value = self.index
 
     def _slid(self, change: Any) -> None:
         if change.new != self.index:

@@ -18,8 +18,12 @@ from ..browser.lab import LECTURES, ROOT, running_lab
 from .timing import Row
 
 STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
-WITH_INTERACT = f"import sys\nsys.path.append({str(ROOT)!r})\n"
-WITH_INTERACT += "from tests.benchmarks.with_interact import desk_panel\n"
+# Both sides import the same, so that a first picture is not a race between imports.
+PREAMBLE = f"""import sys
+sys.path.append({str(ROOT)!r})
+import lesson_lib.widgets.stepper
+from tests.benchmarks import with_interact
+"""
 PAUSE = 300  # milliseconds of reading
 TARGETS = {"first picture": 1, "reading pace": 10, "nonstop": 3, "drag": 3}  # any control: 2
 # For each panel of the desk that redraws by itself: its picture, and its controls with their labels
@@ -95,12 +99,13 @@ def widget_times(lab, name, sources, ours):
     cells = [source.replace(", predict=True", "") for source in sources]
     if not ours:
         for panel, (picture, controls) in DESK.items():
-            stand_in = f"desk_panel(desk, {picture!r}, *{list(controls)})"
+            stand_in = f"with_interact.desk_panel(desk, {picture!r}, *{list(controls)})"
             cells = [stand_in if cell == panel else cell for cell in cells]
-        cells[0] = WITH_INTERACT + cells[0]
-    lab.open_cells(f"{name}_{'ours' if ours else 'theirs'}", *cells)
+    preamble = PREAMBLE + ("" if ours else "with_interact.take_over()")
+    lab.open_cells(f"{name}_{'ours' if ours else 'theirs'}", preamble, *cells)
+    Cell(lab, 0).run_untimed()
     found = []
-    for position, source in enumerate(sources):
+    for position, source in enumerate(sources, start=1):
         cell = Cell(lab, position)
         if "ll.stepper(" in source:
             found.append(

@@ -44,4 +44,5 @@ def desk_panel(desk, picture, *names):
     interact(show, **{name: inputs[name] for name in names})
 
 
-ll.stepper, ll.explore = stepper, explore
+def take_over():
+    ll.stepper, ll.explore = stepper, explore
