@@ -1,9 +1,11 @@
 """The words and the formula that go with a picture."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+
+Shown = TypeVar("Shown")
 
 
 class Formula(NamedTuple):
@@ -54,6 +56,11 @@ def vector(values: np.ndarray, digits: int = 3) -> str:
     """LaTeX for a point; only its first two coordinates are written out."""
     coordinates = listed(values, ", ", 2, digits)
     return f"({coordinates})" if len(values) > 1 else coordinates
+
+
+def by_title(shown: Shown | dict[str, Shown]) -> dict[str, Shown]:
+    """A picture takes one thing, or several under their titles."""
+    return shown if isinstance(shown, dict) else {"": shown}
 
 
 def counted(count: int, noun: str) -> str:

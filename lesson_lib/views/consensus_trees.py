@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from ..errors import InputError
 from ..measures.consensus import Consensus
 from .canvas import new_figure, picture
-from .captions import counted, short
+from .captions import by_title, counted, short
 from .marks import blank_panel, label, strokes
 from .style import BLUE, INK, ORANGE
 
@@ -17,7 +17,7 @@ MOST_NAMES, FIRM = 24, 0.95
 @picture
 def consensus(trees: Consensus | dict[str, Consensus]) -> tuple[Figure, str]:
     """One consensus tree, or several under their titles. Branch lengths mean nothing."""
-    titled = trees if isinstance(trees, dict) else {"": trees}
+    titled = by_title(trees)
     if not all(isinstance(tree, Consensus) for tree in titled.values()):
         raise InputError("Pass the result of ll.consensus_tree.")
     leaves = max(len(tree.names) for tree in titled.values())

@@ -15,7 +15,7 @@ from ..algorithms.tree import Tree
 from ..data.labels import Labels, as_named
 from ..data.tables import Ints
 from .canvas import new_figure, picture
-from .captions import number, short
+from .captions import by_title, number, short
 from .marks import panel, strokes
 from .style import CLUSTERS, GREY, HIGHLIGHT, INK, cluster_colour
 
@@ -136,7 +136,7 @@ def dendrogram(
     trees: Tree | dict[str, Tree], k: int | None = None, labels: Labels = None
 ) -> tuple[Figure, str]:
     """One tree, or several under their titles. Colour a cut at `k`, or show known `labels`."""
-    titled = trees if isinstance(trees, dict) else {"": trees}
+    titled = by_title(trees)
     figure, told = new_figure(), []
     share = (0.99 if labels is None else 0.87) / len(titled)
     for place, (title, tree) in enumerate(titled.items()):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .captions import Formula, term, vector
+from .captions import Caption, Formula, number, term, tex, vector
 
 
 def departs(held: ArrayLike, right: ArrayLike, scale: float = 1) -> bool:
@@ -15,6 +15,17 @@ def error_formula(symbol: str, rule: str, held: ArrayLike, right: ArrayLike) -> 
     """What the step holds, less what the rule gives. Both are numbers, or both are points."""
     one, other, error = (_written(value) for value in (held, right, np.subtract(held, right)))
     return Formula(r"\text{error}", f"{symbol} - {rule}", f"{one} - {other}", error)
+
+
+def as_held(sentence: str, formula: Formula, worked: float, held: float) -> Caption:
+    """`formula` comes to `worked`. If the step holds something else, the caption says so."""
+    if np.isclose(held, worked):
+        return Caption(sentence, formula)
+    return Caption(
+        f"This step holds {number(held)}, as the picture shows. But the formula gives "
+        f"{number(worked)}.",
+        formula._replace(value=rf"{tex(worked)} \ne {tex(held)}"),
+    )
 
 
 def _written(value: ArrayLike) -> str:

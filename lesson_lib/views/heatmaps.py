@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from ..data.tables import Floats, Table, as_table
 from .canvas import new_figure, picture
-from .captions import Caption, Formula, counted, fixed, number, short, tex
+from .captions import Caption, Formula, by_title, counted, fixed, number, short, tex
 from .dendrograms import room_for_names
 from .marks import label, panel
 from .profile_plots import name_conditions
@@ -53,7 +53,7 @@ def heatmap(
     """One table, or several under their titles on one colour scale. Gaps are grey."""
     import seaborn  # slow to import, and needed only here
 
-    titled = tables if isinstance(tables, dict) else {"": tables}
+    titled = by_title(tables)
     frames = {title: as_table(table) for title, table in titled.items()}
     scale = colour_scale(np.concatenate([f.to_numpy().ravel() for f in frames.values()]), limit)
     tall = any(10 < len(frame) <= 20 for frame in frames.values())

@@ -10,7 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from .captions import Caption, Formula, short, tex
-from .held import as_held
+from .departures import as_held
 from .marks import blank_panel, boxes, label, strokes
 from .questions import Question, number_question
 from .scenes import StepView

@@ -12,7 +12,7 @@ from ..data.tables import Floats, Ints, Table
 from ..measures.silhouette import silhouette
 from .canvas import new_figure, picture
 from .captions import Caption, Formula, counted, fixed, listed, number, short, tex
-from .held import as_held
+from .departures import as_held
 from .marks import label, panel, strokes
 from .questions import Question, number_question
 from .scenes import StepView

@@ -12,7 +12,7 @@ from matplotlib.transforms import Affine2D
 
 from ..algorithms.unrooted_tree import UnrootedTree
 from .canvas import new_figure, picture
-from .captions import number, short
+from .captions import by_title, number, short
 from .marks import blank_panel, label, on_white, padded, strokes
 from .style import BLUE, GREY, HIGHLIGHT, INK, ORANGE, PALE, PURPLE
 
@@ -168,7 +168,7 @@ def sister_pairs(tree: UnrootedTree) -> str:
 @picture
 def unrooted(trees: UnrootedTree | dict[str, UnrootedTree]) -> tuple[Figure, str]:
     """One tree, or several under their titles."""
-    titled = trees if isinstance(trees, dict) else {"": trees}
+    titled = by_title(trees)
     figure, share = new_figure(), 1 / len(titled)
     for place, (title, tree) in enumerate(titled.items()):
         ax = blank_panel(figure, place * share + 0.02, (place + 1) * share - 0.02, title=title)
