@@ -13,9 +13,7 @@ settings.load_profile("course")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A notebook's cells share a kernel and browser tests a server, so each stays in a process."""
+    """A notebook's cells share a kernel, and a file of browser tests a server, so keep them whole."""
     for item in items:
-        if item.path.suffix == ".ipynb":
+        if item.path.suffix == ".ipynb" or item.path.parent.name == "browser":
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
-        elif "browser" in item.path.parts[-2:]:
-            item.add_marker(pytest.mark.xdist_group("browser"))
