@@ -10,7 +10,7 @@ DROP_FLAT = "Drop such genes first, with ll.screen(table)."
 
 
 def standardize(table: Table) -> pd.DataFrame:
-    """Give every gene mean 0 and variance 1. The variance divides by N; gaps stay gaps."""
+    """Give every gene mean 0 and variance 1. The variance is a plain mean; gaps stay gaps."""
     frame = as_table(table)
     values = frame.to_numpy()
     refuse_genes(frame, is_flat(values), "is flat, so it has no spread to divide by", DROP_FLAT)

@@ -69,7 +69,7 @@ def prepared(
     return [len(kept), int(kept.isna().to_numpy().sum()), float(np.nanmax(np.abs(z)))]
 
 
-N_MINUS_1 = "Your variance divides by N − 1. In this course it divides by N."
+M_MINUS_1 = "Your variance divides by m − 1. In this course it divides by m."
 NO_ROOT = "You divided by the variance. Its units are not those of the values."
 
 QUESTIONS = [
@@ -82,7 +82,7 @@ QUESTIONS = [
         right=of_logs(standardized),
         steps="condition",
         mistakes=[
-            Mistake(N_MINUS_1, of_logs(scaled(np.std, ddof=1))),
+            Mistake(M_MINUS_1, of_logs(scaled(np.std, ddof=1))),
             Mistake(NO_ROOT, of_logs(scaled(np.var))),
             Mistake(
                 "These are the ratios, standardised. A stage is missing.",
@@ -106,7 +106,7 @@ QUESTIONS = [
         case=small_table,
         steps="row",
         mistakes=[
-            Mistake(N_MINUS_1, scaled(np.std, ddof=1)),
+            Mistake(M_MINUS_1, scaled(np.std, ddof=1)),
             Mistake(NO_ROOT, scaled(np.var)),
             Mistake("This standardises the conditions, not the genes.", scaled(np.std, axis=0)),
             Mistake(
@@ -170,7 +170,7 @@ QUESTIONS = [
         mistakes=[
             Mistake("Genes with exactly five gaps should stay.", lambda given: prepared(given, 4)),
             Mistake(
-                N_MINUS_1,
+                M_MINUS_1,
                 lambda given: prepared(
                     given, finish=lambda t: scaled(np.std, ddof=1)(impute(t).to_numpy())
                 ),

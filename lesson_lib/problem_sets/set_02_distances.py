@@ -70,7 +70,7 @@ def clear_partners(random: Random) -> dict[str, int] | None:
 
 
 UNCENTRED = "This is the uncentered correlation. Pearson's does something to each profile first."
-MIXED = "One part of the fraction divides by N and the other by N − 1."
+MIXED = "One part of the fraction divides by m and the other by m − 1."
 
 QUESTIONS = [
     Answer(
@@ -103,7 +103,7 @@ QUESTIONS = [
             Mistake(UNCENTRED, cosine),
             Mistake(MIXED, lambda x, y: pearson(x, y) * (len(x) - 1) / len(x)),
             Mistake(
-                "The top of the fraction divides by N − 1, as `np.cov` does, and the bottom by N.",
+                "The top of the fraction divides by m − 1, as `np.cov` does, and the bottom by m.",
                 lambda x, y: pearson(x, y) * len(x) / (len(x) - 1),
             ),
             Mistake(
