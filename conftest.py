@@ -13,7 +13,7 @@ settings.load_profile("course")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A notebook's cells share a kernel, and a file of browser tests a server, so keep them whole."""
+    """Keep together the cells that share a kernel, and the browser tests that share a server."""
     for item in items:
         if item.path.suffix == ".ipynb" or item.path.parent.name == "browser":
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
