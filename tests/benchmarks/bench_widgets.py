@@ -3,6 +3,7 @@
 Each side runs the lesson's cells in order, in a new kernel. LESSONS="03 04" picks lessons.
 """
 
+import math
 import os
 import re
 import tempfile
@@ -88,9 +89,8 @@ class Cell:
         self.page.wait_for_timeout(PAUSE)
         for position, (label, moves) in enumerate(self.node.evaluate(MOVES)):
             if not labels or label.startswith(labels):
-                times[f"control {label}"] = median(
-                    self.time("move", position) for _ in range(moves)
-                )
+                moved = [self.time("move", position) for _ in range(moves)]
+                times[f"control {label}"] = median([*filter(None, moved)] or [math.nan])
         return times
 
 

@@ -63,8 +63,8 @@ async ([action, position]) => {
   if (action === "run") press(cell, { key: "Enter", keyCode: 13, ctrlKey: true });
   if (action === "step") next ? next.click() : nudge(controls[0]);
   if (action === "move") nudge(controls[position]);
-  const timeout = sleep(60000).then(() => Promise.reject(new Error(`No picture after ${action}.`)));
-  await Promise.race([action === "drag" ? drag() : firstShown, timeout]);
+  await Promise.race([action === "drag" ? drag() : firstShown, sleep(action === "move" ? 5000 : 60000)]);
   watch.disconnect();
-  return shownAt - start;
+  if (!shownAt && action !== "move") throw new Error(`No picture after ${action}.`);
+  return shownAt ? shownAt - start : null; // a move may leave the picture as it was
 }
