@@ -32,14 +32,16 @@ def later(seconds: float, action: Callable[..., None], *arguments: Any) -> async
         return None
 
 
-def _asked_by_browser() -> bool:
+def _clicked() -> bool:
+    """Clicks queue up, but a slider holds its next value back until the kernel is done."""
     kernel = getattr(get_ipython(), "kernel", None)
-    return kernel is not None and kernel.get_parent().get("msg_type") == "comm_msg"
+    message = kernel.get_parent() if kernel else {}
+    return message.get("content", {}).get("data", {}).get("method") == "custom"
 
 
 def after_the_picture(action: Callable[[], None]) -> None:
     """Let the browser paint a click's frame before it is given anything else to do."""
-    if _asked_by_browser():
+    if _clicked():
         later(TO_PAINT, action)
     else:
         action()
@@ -73,7 +75,7 @@ class Screen:
         if self.pending:
             self.pending.cancel()
         show_now = functools.partial(self._show_now, state, below, ahead)
-        if state not in self.frames and _asked_by_browser():
+        if state not in self.frames and _clicked():
             self.pending = later(SETTLE, show_now)
         else:
             show_now()
