@@ -93,7 +93,7 @@ def test_play_runs_to_the_end_and_pauses_for_a_question(stepper, monkeypatch):
 
 
 def test_a_burst_of_clicks_paints_only_the_last_and_then_looks_ahead(stepper, monkeypatch):
-    monkeypatch.setattr(screen, "_asked_by_browser", lambda: True)
+    monkeypatch.setattr(screen, "_clicked", lambda: True)
 
     async def burst():
         for _ in range(5):
