@@ -30,7 +30,11 @@ def refresh(path: Path) -> None:
         notebook = nbformat.reads(before.decode(), as_version=4)
         where = {"metadata": {"path": path.parent}}
         NotebookClient(
-            notebook, store_widget_state=False, record_timing=False, resources=where
+            notebook,
+            store_widget_state=False,
+            record_timing=False,
+            coalesce_streams=True,
+            resources=where,
         ).execute(env={**os.environ, FOR_READERS: "1", "TQDM_DISABLE": "1"})
     except (OSError, ValueError, CellExecutionError) as error:
         raise InputError(f"{path} was left as it was: {error}") from None
