@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.text import Text
@@ -178,5 +179,5 @@ def _widest_plane(x: Floats) -> tuple[Floats, float]:
 
 @functools.cache
 def _numeral(value: int) -> Path:
-    path = TextPath((0, 0), str(value), prop="DejaVu Sans:bold")  # type: ignore[arg-type]
+    path = TextPath((0, 0), str(value), prop=FontProperties(["DejaVu Sans"], weight="bold"))
     return path.transformed(Affine2D().translate(*-path.get_extents().get_points().mean(axis=0)))
