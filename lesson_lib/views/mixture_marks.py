@@ -38,8 +38,9 @@ def draw_shares(plane: Plane, z: Floats) -> None:
                 slices.append(np.vstack([(0, 0), CIRCLE[first : last + 1]]))
                 places.append(xy)
                 colours.append(cluster_colour(j))
+    offsets = np.reshape(places, (-1, 2))  # a learner's shares may all be 0
     pies = PolyCollection(
-        slices, facecolors=colours, lw=0, offsets=places, offset_transform=plane.ax.transData
+        slices, facecolors=colours, lw=0, offsets=offsets, offset_transform=plane.ax.transData
     )
     pies.set(transform=Affine2D().scale(13), zorder=6)  # pixels
     plane.ax.add_collection(pies, autolim=False)
