@@ -32,7 +32,7 @@ def e_step(x: Floats, weights: Any, means: Floats, variances: Floats) -> Floats:
     return in_proportion(terms(x, weights, means, variances))
 
 
-def refit(levels: Floats, z: Floats) -> list[float]:
+def refit(levels: Floats, z: Floats) -> list[Any]:
     mean = z @ levels / z.sum()
     return [z.mean(), mean, z @ (levels - mean) ** 2 / z.sum()]
 
@@ -67,7 +67,8 @@ def one_gene(random: Random, size: int) -> tuple[Floats, ...]:
     """`size` conditions. The gene is near every mean, so that no slip hides in a share of 0."""
     weights = random.permutation([0.2, 0.8] if size < 3 else [0.1, 0.3, 0.6])
     x, *means = random.integers(4, size=(1 + len(weights), size)).astype(float)
-    return x, weights, np.array(means), random.choice([1.0, 2.0, 4.0], len(weights), replace=False)
+    variances = random.choice([1, 2, 4], len(weights), replace=False).astype(float)
+    return x, weights, np.array(means), variances
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +112,7 @@ def with_variance(variance: Callable[[Floats, Floats], Any]) -> Callable[..., li
 
 def shared_levels(random: Random, size: int) -> tuple[Floats, Floats]:
     levels = random.choice(10, size, replace=False).astype(float)
-    return levels, random.choice([0.6, 0.8, 1, 0.5, 0.9], size, replace=False)
+    return levels, random.choice([0.6, 0.8, 1, 0.5, 0.9], size, replace=False).astype(float)
 
 
 def second_wins(components: Floats) -> bool:

@@ -25,7 +25,8 @@ def straight_model(random: Random) -> dict[str, float] | None:
     mu_f, mu_t, s = (int(random.integers(*ends)) for ends in [(0, 3), (6, 10), (3, 8)])
     if s >= mu_t or 2 * s == mu_f + mu_t:
         return None
-    p, sigma = random.choice([0.02, 0.05, 0.1, 0.15, 0.25, 0.3]), random.choice([0.2, 0.25])
+    p = float(random.choice([0.02, 0.05, 0.1, 0.15, 0.25, 0.3]))
+    sigma = float(random.choice([0.2, 0.25]))
     return {"p": p, "mu_t": mu_t / 10, "mu_f": mu_f / 10, "sigma": sigma, "S": s / 10}
 
 

@@ -83,7 +83,8 @@ def of_one_row(scores: Scores) -> Callable[[Floats, int], float]:
 
 def small_matrix(random: Random, size: int) -> Floats:
     """Seldom square, so that rows cannot pass for columns."""
-    return random.integers(10, size=(size, max(2, size + random.choice([-1, 1])))).astype(float)
+    columns = max(2, size + int(random.choice([-1, 1])))
+    return random.integers(10, size=(size, columns)).astype(float)
 
 
 def submatrix_score(a: Floats, rows: list[int], columns: list[int]) -> float:

@@ -269,7 +269,7 @@ class ClickSteps(StepView):
                 f"The most alike {pair} score {number(best, 3)}; the threshold is "
                 f"{number(step.threshold, 3)}. What happens?"
             )
-            choices, yes = ("They join", "This stage stops"), best > step.threshold
+            choices, yes = ("They join", "This stage stops"), bool(best > step.threshold)
             why = "The best pair joins if it beats the threshold. If it cannot, no pair can."
         else:
             return None

@@ -62,9 +62,8 @@ def cluster_profiles(
         ax.plot(x, mean, color=colour)
     figure.supxlabel("condition", size=13)
     figure.supylabel(value, size=13, x=0.005)
-    left_out = (
-        f" {counted((cluster < 0).sum(), 'singleton')} not shown." if (cluster < 0).any() else ""
-    )
+    singletons = int((cluster < 0).sum())
+    left_out = f" {counted(singletons, 'singleton')} not shown." if singletons else ""
     which = f"the {len(sizes)} largest of " if len(sizes) < groups.ngroups else ""
     return (
         figure,

@@ -42,8 +42,8 @@ class Film:
             raise ValueError(f"A frame must be a palette image, and this one is {picture.mode}.")
         palette, old = self.row[: 4 * COLOURS].reshape(-1, 4).copy(), self.row[4 * COLOURS :]
         new = np.asarray(picture).ravel()
-        shared = np.bincount(new.astype(np.uint16) * COLOURS + old, minlength=COLOURS**2)
-        shared = shared.reshape(COLOURS, COLOURS)
+        pairs = np.bincount(new.astype(np.uint16) * COLOURS + old, minlength=COLOURS**2)
+        shared = pairs.reshape(COLOURS, COLOURS)
         used = np.flatnonzero(shared.any(axis=1))
         number = np.zeros(COLOURS, np.uint8)
         number[used] = linear_sum_assignment(shared[used], maximize=True)[1]
