@@ -84,3 +84,12 @@ def test_install_from_git_then_work_then_upgrade(tmp_path, clone):
     found = contents(mine)
     assert found[EXERCISE] == b"my answers"
     assert found[START] == found[EXERCISE.replace(".ipynb", ".new.ipynb")] == b"mended"
+
+
+def test_no_wheel_is_built_with_answers_in_it(tmp_path, clone):
+    path = clone / "exercises" / "03_linkage" / "03_linkage.ipynb"
+    path.write_bytes(path.read_bytes().replace(b'"execution_count": null', b'"execution_count": 1'))
+    with pytest.raises(AssertionError, match="03_linkage.ipynb has been run"):
+        build_wheel(clone, tmp_path)
+    editable = f"import hatchling.build as b; b.build_editable({str(tmp_path)!r})"
+    succeed(sys.executable, "-c", editable, cwd=clone)
