@@ -179,5 +179,5 @@ def _widest_plane(x: Floats) -> tuple[Floats, float]:
 
 @functools.cache
 def _numeral(value: int) -> Path:
-    path = TextPath((0, 0), str(value), prop=FontProperties(["DejaVu Sans"], weight="bold"))
+    path = TextPath((0, 0), str(value), prop=FontProperties(family=["DejaVu Sans"], weight="bold"))
     return path.transformed(Affine2D().translate(*-path.get_extents().get_points().mean(axis=0)))
