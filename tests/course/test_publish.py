@@ -262,7 +262,7 @@ def test_without_solutions_only_an_installed_package_is_trusted(course, monkeypa
     blank = add_set(course, SET, ["exercises"]).read_bytes()
     assert not any(page.download for page in pages_of(course))
     assert "may hold a learner's answers" in capsys.readouterr().err
-    monkeypatch.setattr(blanks, "LIBRARY", course.parent.resolve())
+    monkeypatch.setattr(blanks, "PACKAGE", course.parent.resolve())
     assert json.loads(pages_of(course)[-1].download) == json.loads(blank)
 
 

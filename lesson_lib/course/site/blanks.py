@@ -7,7 +7,7 @@ import nbformat
 
 from ...grading.release import exercise_of, worked_in
 from ...grading.release import notebook_path as path_of
-from .digests import LIBRARY
+from ..folders import PACKAGE
 
 
 def blank_set(course: Path, name: str) -> Any | None:
@@ -15,6 +15,6 @@ def blank_set(course: Path, name: str) -> Any | None:
     if path_of(course, "solutions", name).is_file():
         return exercise_of(course, name)
     shipped = path_of(course, "exercises", name)
-    if shipped.resolve().is_relative_to(LIBRARY) and not worked_in(shipped):
+    if shipped.resolve().is_relative_to(PACKAGE) and not worked_in(shipped):
         return nbformat.read(shipped, 4)
     return None

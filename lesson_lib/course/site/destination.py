@@ -4,9 +4,10 @@ import json
 import os
 from pathlib import Path
 
+from ...data.saving import write_whole
 from ...errors import InputError
-from ...grading.classroom.files import write
-from .digests import LIBRARY, digest, digest_of_file
+from ..folders import PACKAGE
+from .digests import digest, digest_of_file
 
 OWN = ".publish"  # holds the record of the files, and the kept runs
 COURSE_PARTS = ("lectures", "exercises", "solutions")
@@ -49,7 +50,7 @@ class Destination:
         return len(changed), len(gone)
 
     def _save(self, stamp: str | None, made: dict[str, list[str]]) -> None:
-        write(self.record, json.dumps({"stamp": stamp, "files": made}, indent=0))
+        write_whole(self.record, json.dumps({"stamp": stamp, "files": made}, indent=0).encode())
         self.stamp, self.made = stamp, made
 
     def _is_ours(self, name: str) -> bool:
@@ -72,7 +73,7 @@ class Destination:
         for name, path in ("the course", course), ("your home folder", Path.home().resolve()):
             if path.is_relative_to(folder):
                 raise InputError(f"{folder} is or holds {name}. {instead}")
-        for part in LIBRARY, *(course / name for name in COURSE_PARTS):
+        for part in PACKAGE, *(course / name for name in COURSE_PARTS):
             if folder.is_relative_to(part):
                 raise InputError(f"{folder} is among the course's own files. {instead}")
         if folder.exists() and not (folder / OWN).is_dir():

@@ -5,8 +5,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-LIBRARY = Path(__file__).resolve().parents[2]
-
 
 def digest(content: Any) -> str:
     """Of bytes, or of anything that JSON can hold."""

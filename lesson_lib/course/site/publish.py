@@ -5,8 +5,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ...errors import check_count
+from ..folders import PACKAGE
 from .destination import Destination
-from .digests import LIBRARY, digest, digest_of_file
+from .digests import digest, digest_of_file
 from .pages import pages_of
 from .running import run_pages
 from .sources import sources_of
@@ -14,7 +15,7 @@ from .sources import sources_of
 MOST_JOBS = 4  # by default, since each kernel needs some hundreds of megabytes
 GENERATORS = ("sphinx", "myst-nb", "myst-parser", "furo", "latex2mathml", "pygments")
 HERE = Path(__file__).parent
-STATIC = [LIBRARY / "widgets" / "style.css", LIBRARY / "widgets" / "keys.js", HERE / "static"]
+STATIC = [PACKAGE / "widgets" / "style.css", PACKAGE / "widgets" / "keys.js", HERE / "static"]
 
 
 def publish(course: Path, folder: Path, jobs: int | None = None) -> None:
@@ -22,7 +23,7 @@ def publish(course: Path, folder: Path, jobs: int | None = None) -> None:
     check_count("--jobs", jobs, 1)
     pages, site = pages_of(course), Destination(folder, course)
     sources = sources_of(pages, run_pages(pages, site.runs, jobs))
-    code = [LIBRARY / "views" / "maths.py", *HERE.glob("*.py")]
+    code = [PACKAGE / "views" / "maths.py", *HERE.glob("*.py")]
     design = sorted([*code, *STATIC[:-1], *STATIC[-1].iterdir()])
     stamp = digest(
         [[name, digest(content)] for name, content in sources.all_files().items()]

@@ -16,7 +16,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from ...errors import InputError
 from ...grading.classroom.files import write
-from .digests import LIBRARY, digest, digest_of_file
+from ..folders import PACKAGE
+from .digests import digest, digest_of_file
 from .pages import Page
 
 Outputs: TypeAlias = list[list[dict[str, Any]]]  # for each code cell
@@ -62,7 +63,7 @@ class Runs:
         self.tools.append(digest_of_file(Path(__file__)))
         # Taken before anything runs, so that an edit made meanwhile is noticed next time.
         self.digest_of = functools.cache(digest_of_file)
-        for path in [*LIBRARY.rglob("*.py"), *LIBRARY.rglob("*.toml")]:
+        for path in [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml")]:
             self.digest_of(path)
 
     def file_of(self, page: Page) -> Path:
@@ -143,7 +144,7 @@ class Runs:
 
 
 def _roots(page: Page) -> dict[str, Path]:
-    return {"library": LIBRARY, "course": page.folder.resolve().parents[len(page.path.parts) - 2]}
+    return {"library": PACKAGE, "course": page.folder.resolve().parents[len(page.path.parts) - 2]}
 
 
 def _tags(cell: Any) -> list[str]:
